@@ -1,0 +1,1 @@
+//! The rule compiler of Plyground. Internal: use the `plyground` crate.

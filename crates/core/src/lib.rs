@@ -1,0 +1,32 @@
+//! The [`Game`] trait, and what follows from it alone: legal moves, history, playouts and perft.
+//!
+//! Internal: use the `plyground` crate. This crate knows no other crate and does no I/O.
+
+mod board;
+mod context;
+mod fault;
+mod game;
+mod hash;
+mod history;
+pub mod limits;
+mod line;
+mod moves;
+mod perft;
+mod player;
+mod playout;
+mod rng;
+mod view;
+
+pub use board::{Board, Cell, Shape};
+pub use context::Context;
+pub use fault::{Checked, Fault, Faulted, Place};
+pub use game::{Game, MAX_PAYOFF, Payoff, Played};
+pub use hash::{hash_of, mix};
+pub use history::{History, Mark};
+pub use line::{Line, MoveError};
+pub use moves::{Move, final_payoff, has_move, legal_actions, legal_moves};
+pub use perft::perft;
+pub use player::Player;
+pub use playout::{Buffers, Tally, play_random_by_list, playouts_by_steps};
+pub use rng::Rng;
+pub use view::{Description, Info, Notation, Piece, PieceKind, Value, View, ViewError};

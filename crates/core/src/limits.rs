@@ -1,0 +1,10 @@
+//! Limits on rules and games. Going past one is a [`Fault`](crate::Fault). They may only grow.
+
+/// Loop turns and calls in one call of the rules.
+pub const STEPS_PER_CALL: u64 = 10_000_000;
+/// Actions in one move.
+pub const STEPS_PER_MOVE: usize = 1024;
+/// Actions in one position.
+pub const ACTIONS_PER_POSITION: usize = 1 << 20;
+/// Moves in one game. A longer game is unfinished, which is neither a draw nor a fault.
+pub const MOVES_PER_GAME: usize = 10_000;

@@ -1,0 +1,195 @@
+use std::fmt;
+
+use crate::{Checked, Context, Fault, Game, Mark, Move, Payoff, final_payoff, legal_moves, limits};
+
+/// A game in progress: a first position and the whole moves played from it.
+///
+/// It keeps the history that rules on repetition need, and gives faults their trail.
+pub struct Line<'g, G: Game + ?Sized> {
+    game: &'g G,
+    /// One more than there are moves.
+    states: Vec<G::State>,
+    moves: Vec<Move<G::Action>>,
+    marks: Vec<Mark>,
+    cx: Context,
+}
+
+/// Why a move could not be played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The game has ended.
+    Over,
+    /// No legal move has that text. These are the texts of the legal moves.
+    Illegal(Vec<String>),
+    /// The rules failed.
+    Fault(Fault),
+}
+
+impl From<Fault> for MoveError {
+    fn from(fault: Fault) -> MoveError {
+        MoveError::Fault(fault)
+    }
+}
+
+impl fmt::Display for MoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            MoveError::Over => write!(f, "the game is over"),
+            MoveError::Illegal(legal) => write!(f, "the legal moves are: {}", legal.join(" ")),
+            MoveError::Fault(fault) => fault.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for MoveError {}
+
+impl<G: Game + ?Sized> Clone for Line<'_, G> {
+    fn clone(&self) -> Self {
+        Line {
+            game: self.game,
+            states: self.states.clone(),
+            moves: self.moves.clone(),
+            marks: self.marks.clone(),
+            cx: self.cx.clone(),
+        }
+    }
+}
+
+impl<'g, G: Game + ?Sized> Line<'g, G> {
+    /// A game at its start.
+    pub fn new(game: &'g G) -> Self {
+        Line::starting_at(game, game.start())
+    }
+
+    /// A game that begins at a state between moves.
+    pub fn starting_at(game: &'g G, state: G::State) -> Self {
+        let cx = Context::starting_at(game, &state);
+        Line { game, states: vec![state], moves: Vec::new(), marks: Vec::new(), cx }
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &'g G {
+        self.game
+    }
+
+    /// The current position.
+    pub fn state(&self) -> &G::State {
+        &self.states[self.moves.len()]
+    }
+
+    /// The first position and the one after each move.
+    pub fn states(&self) -> &[G::State] {
+        &self.states
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move<G::Action>] {
+        &self.moves
+    }
+
+    /// The context of the current position. A search takes a copy for each thread.
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    /// Whether the game has reached [`limits::MOVES_PER_GAME`].
+    pub fn at_move_limit(&self) -> bool {
+        self.moves.len() >= limits::MOVES_PER_GAME
+    }
+
+    /// Calls the rules on the current position. A fault comes back with the moves so far.
+    pub fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&G, &G::State, &mut Context) -> Checked<T>,
+    ) -> Result<T, Fault> {
+        let mark = self.cx.history().mark();
+        let answer = question(self.game, &self.states[self.moves.len()], &mut self.cx);
+        self.cx.leave(mark);
+        answer.map_err(|proof| {
+            let fault = self.cx.take_fault(proof);
+            self.trace(fault)
+        })
+    }
+
+    /// Puts the moves so far before the trail of a fault met further on.
+    pub fn trace(&self, mut fault: Fault) -> Fault {
+        let texts: Vec<&str> = self.moves.iter().map(|played| played.text.as_str()).collect();
+        fault.prepend(&texts.join(" "), true);
+        fault
+    }
+
+    /// The first player's payoff, if the game is over.
+    pub fn payoff(&mut self) -> Result<Option<Payoff>, Fault> {
+        self.ask(final_payoff)
+    }
+
+    /// The legal moves in the game's own order; none if the game is over.
+    pub fn legal_moves(&mut self) -> Result<Vec<Move<G::Action>>, Fault> {
+        self.ask(legal_moves)
+    }
+
+    /// Plays the legal move with this text. Letter case matters only where it tells moves apart.
+    pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
+        let legal = self.legal_moves()?;
+        let lower = text.to_lowercase();
+        let alike: Vec<_> = legal.iter().filter(|m| m.text.to_lowercase() == lower).collect();
+        match (alike.iter().find(|m| m.text == text), alike.as_slice()) {
+            (Some(chosen), _) | (None, [chosen]) => self.play(&chosen.actions),
+            _ => Err(refusal(legal)),
+        }
+    }
+
+    /// Plays the whole move that has these actions.
+    pub fn play(&mut self, actions: &[G::Action]) -> Result<(), MoveError> {
+        let played = self.ask(|game, state, cx| follow(game, state, actions, cx))?;
+        let Some((text, state)) = played else {
+            return Err(refusal(self.legal_moves()?));
+        };
+        self.marks.push(self.cx.enter(self.game, &state));
+        self.moves.push(Move { actions: actions.to_vec(), text });
+        self.states.push(state);
+        Ok(())
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> Option<Move<G::Action>> {
+        self.cx.leave(self.marks.pop()?);
+        self.states.pop();
+        self.moves.pop()
+    }
+}
+
+fn refusal<A>(legal: Vec<Move<A>>) -> MoveError {
+    if legal.is_empty() {
+        return MoveError::Over;
+    }
+    MoveError::Illegal(legal.into_iter().map(|legal| legal.text).collect())
+}
+
+/// The text of the actions and the state after them, if they are one whole legal move.
+fn follow<G: Game + ?Sized>(
+    game: &G,
+    state: &G::State,
+    actions: &[G::Action],
+    cx: &mut Context,
+) -> Checked<Option<(String, G::State)>> {
+    if actions.is_empty() || game.outcome(state, cx)?.is_some() {
+        return Ok(None);
+    }
+    let (mut here, mut next) = (state.clone(), state.clone());
+    let (mut text, mut candidates) = (String::new(), Vec::new());
+    for (done, &action) in actions.iter().enumerate() {
+        candidates.clear();
+        game.actions(&here, &mut candidates, cx)?;
+        if !candidates.contains(&action)
+            || !crate::moves::try_action(game, &here, action, &mut next, cx)?
+            || game.mid_move(&next) != (done + 1 < actions.len())
+        {
+            return Ok(None);
+        }
+        text += &game.action_text(&here, action, cx)?;
+        std::mem::swap(&mut here, &mut next);
+    }
+    Ok(Some((text, here)))
+}

@@ -1,0 +1,1 @@
+//! Board drawings for Plyground. Internal: use the `plyground` crate.

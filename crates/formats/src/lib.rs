@@ -1,0 +1,1 @@
+//! Position formats for Plyground. Internal: use the `plyground` crate.

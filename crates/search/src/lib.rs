@@ -1,0 +1,1 @@
+//! Game-tree search for Plyground. Internal: use the `plyground` crate.

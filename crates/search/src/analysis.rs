@@ -1,0 +1,70 @@
+//! What a search finds.
+
+use std::ops::RangeInclusive;
+
+use plyground_core::{Game, Move, Payoff};
+
+use crate::Method;
+
+/// How good a position is for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A payoff in counted units. It is exact if [`Analysis::proven`]; otherwise it is a win of at
+    /// least this much or a loss of at least this much, as [`Analysis::bounds`] shows.
+    Payoff(Payoff),
+    /// The evaluator's number, which is no payoff.
+    Estimate(i32),
+    /// The share of playouts won, from 0 to 1. A draw counts as half.
+    WinRate(f64),
+    /// The mean payoff of playouts, in shown units.
+    MeanPayoff(f64),
+}
+
+impl Value {
+    /// `payoff`, `estimate` or `win_rate`. A mean payoff is an estimate.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Value::Payoff(_) => "payoff",
+            Value::Estimate(_) | Value::MeanPayoff(_) => "estimate",
+            Value::WinRate(_) => "win_rate",
+        }
+    }
+
+    /// The value in the units that players see.
+    pub fn number<G: Game + ?Sized>(self, game: &G) -> f64 {
+        match self {
+            Value::Payoff(payoff) => game.payoff_number(payoff),
+            Value::Estimate(estimate) => estimate.into(),
+            Value::WinRate(number) | Value::MeanPayoff(number) => number,
+        }
+    }
+}
+
+/// A best move, and why. Values are for the player to move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis<A> {
+    /// The move to play. It is `None` only if the game is over; the value is then its payoff.
+    pub best: Option<Move<A>>,
+    /// How good the position is.
+    pub value: Value,
+    /// Whether the value is the exact payoff, resting on no estimate or move cap.
+    pub proven: bool,
+    /// What is proved of the exact payoff. A win by an unknown margin has a positive lower bound.
+    pub bounds: RangeInclusive<Payoff>,
+    /// For a proved win or loss, the whole moves that the proof takes to end the game.
+    pub distance: Option<u32>,
+    /// The texts of the moves expected of both players, starting with the best.
+    pub line: Vec<String>,
+    /// The method that chose the move: never [`Method::Auto`].
+    pub method: Method,
+    /// Whole moves: the deepest finished search or, for MCTS, the length of the line.
+    pub depth: u32,
+    /// Positions visited between moves, the root and repeat visits included; not those of playouts.
+    pub nodes: u64,
+    /// Random games played.
+    pub playouts: u64,
+    /// Time taken.
+    pub seconds: f64,
+}

@@ -1,0 +1,107 @@
+//! What a caller asks of a search.
+
+use std::time::Duration;
+
+/// A way of choosing a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Alpha-beta or MCTS, whichever suits the game and the position.
+    #[default]
+    Auto,
+    /// Any legal move, each action equally likely.
+    Random,
+    /// Full negamax, without pruning or a table.
+    Minimax,
+    /// Iterative-deepening alpha-beta with a transposition table.
+    AlphaBeta,
+    /// Monte Carlo tree search that also proves wins and losses.
+    Mcts,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: &[Method] =
+        &[Method::Auto, Method::Random, Method::Minimax, Method::AlphaBeta, Method::Mcts];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::Auto => "auto",
+            Method::Random => "random",
+            Method::Minimax => "minimax",
+            Method::AlphaBeta => "alphabeta",
+            Method::Mcts => "mcts",
+        }
+    }
+}
+
+/// What a player tries to get.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// A win, by any margin.
+    Outcome,
+    /// The greatest payoff.
+    Payoff,
+}
+
+/// When a search stops: at the first of these that it reaches, or when it has nothing left to prove.
+///
+/// The default is no limit. A search with no limit that applies to its method takes
+/// [`Limits::DEFAULT_TIME`]; to search until stopped, set `time` to [`Duration::MAX`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Whole moves to look ahead. It doesn't apply to MCTS.
+    pub depth: Option<u32>,
+    /// Positions to visit between moves, over all threads.
+    pub nodes: Option<u64>,
+    /// Random games to play, over all threads. It applies only to MCTS.
+    pub playouts: Option<u64>,
+    /// Time on the clock.
+    pub time: Option<Duration>,
+}
+
+impl Limits {
+    /// How long a search takes if nothing else limits it.
+    pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
+}
+
+/// How an [`Engine`](crate::Engine) searches. The default is `auto` for a second on all cores.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The way of choosing a move.
+    pub method: Method,
+    /// When to stop.
+    pub limits: Limits,
+    /// The most threads to use, or `None` for one on each core.
+    pub threads: Option<usize>,
+    /// The most bytes to spend on tables and trees.
+    pub memory: usize,
+    /// What to play for. By default MCTS plays for the outcome, and the others for the payoff.
+    pub objective: Option<Objective>,
+    /// With one thread and no time limit, one seed gives one result.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// The default settings, with this method.
+    pub fn new(method: Method) -> Settings {
+        Settings { method, ..Settings::default() }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            method: Method::Auto,
+            limits: Limits::default(),
+            threads: None,
+            memory: 256 << 20,
+            objective: None,
+            seed: 0,
+        }
+    }
+}

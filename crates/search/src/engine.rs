@@ -1,22 +1,92 @@
-//! The front door: one player of one game.
+//! The front door: one player of one game, and the choice of method for `auto`.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use plyground_core::{Fault, Game, Line, Rng};
 
-use crate::{Analysis, Method, Settings, Value};
+use crate::alphabeta::{self, Table};
+use crate::evaluate::Level;
+use crate::halt::Halt;
+use crate::mcts::{self, Forest, Means};
+use crate::report::{Finding, Reporter};
+use crate::score::Stakes;
+use crate::task::{Answer, Task};
+use crate::{
+    Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, random,
+};
 
-/// A player of one game. It keeps its tables from one search to the next.
-pub struct Engine<'g, G: Game> {
+const MOST_THREADS: usize = 256;
+/// `auto` looks for a proof until this many eighths of its time and nodes are gone, and until the
+/// second number if it has got `NARROW_DEPTH` moves deep by then.
+const PROOF_EIGHTHS: [u32; 2] = [1, 5];
+const NARROW_DEPTH: u32 = 48;
+/// Where the limit is in playouts, each is worth this many nodes to that attempt.
+const NODES_PER_PLAYOUT: u64 = 32;
+
+/// A player of one game. It keeps its table from one search to the next.
+///
+/// ```
+/// use std::sync::atomic::AtomicBool;
+/// use plyground_core::{Checked, Context, Game, Line, Payoff, Played, Player};
+/// use plyground_search::{Engine, Settings, Value};
+///
+/// /// Take one to three counters. Whoever can't, loses.
+/// struct Nim;
+///
+/// impl Game for Nim {
+///     type State = (u8, Player);
+///     type Action = u8;
+///     fn start(&self) -> (u8, Player) { (22, Player::First) }
+///     fn to_move(&self, state: &(u8, Player)) -> Player { state.1 }
+///     fn outcome(&self, &(pile, mover): &(u8, Player), _: &mut Context) -> Checked<Option<Payoff>> {
+///         Ok((pile == 0).then(|| -mover.sign()))
+///     }
+///     fn actions(&self, state: &(u8, Player), out: &mut Vec<u8>, _: &mut Context) -> Checked<()> {
+///         Ok(out.extend(1..=state.0.min(3)))
+///     }
+///     fn play(&self, from: &(u8, Player), take: u8, to: &mut (u8, Player), _: &mut Context) -> Checked<Played> {
+///         *to = (from.0 - take, from.1.opponent());
+///         Ok(Played::Legal)
+///     }
+/// }
+///
+/// let mut engine = Engine::new(&Nim, Settings::default());
+/// let analysis = engine.search(&Line::new(&Nim), &AtomicBool::new(false), |_| {})?;
+/// assert_eq!(analysis.line[0], "2");
+/// assert_eq!((analysis.value, analysis.proven), (Value::Payoff(1), true));
+/// # Ok::<(), plyground_core::Fault>(())
+/// ```
+pub struct Engine<'g, G: Game, E = Hints<G>> {
     game: &'g G,
     settings: Settings,
+    evaluator: E,
     rng: Rng,
+    table: Table,
+    forest: Forest<G::Action>,
+}
+
+/// One call of [`Engine::search`].
+struct Request<'a, G: Game> {
+    line: &'a Line<'a, G>,
+    stop: &'a AtomicBool,
+    started: Instant,
+    limits: Limits,
+    reporter: Reporter<'a, G>,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
-    /// An engine for this game. It allocates nothing until it searches.
+    /// An engine for this game, with the default evaluator. It takes memory only as it searches.
     pub fn new(game: &'g G, settings: Settings) -> Self {
-        Engine { game, rng: Rng::new(settings.seed), settings }
+        Engine::with_evaluator(game, settings, Hints::new(game))
+    }
+}
+
+impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
+    /// An engine that judges positions with `evaluator`.
+    pub fn with_evaluator(game: &'g G, settings: Settings, evaluator: E) -> Self {
+        let rng = Rng::new(settings.seed);
+        Engine { game, settings, evaluator, rng, table: Table::default(), forest: Forest::new() }
     }
 
     /// The settings.
@@ -24,29 +94,164 @@ impl<'g, G: Game> Engine<'g, G> {
         &self.settings
     }
 
-    /// Searches the last position of `line`, until a limit is reached or `stop` is set.
+    /// Changes the limits for later searches.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.settings.limits = limits;
+    }
+
+    /// Searches the last position of `line`, until a limit is reached or `stop` is set. The line
+    /// must be of the engine's own game, with the same options.
     ///
     /// `progress` is called on this thread as the result improves.
     pub fn search(
         &mut self,
         line: &Line<'_, G>,
-        _stop: &AtomicBool,
-        _progress: impl FnMut(&Analysis<G::Action>),
+        stop: &AtomicBool,
+        mut progress: impl FnMut(&Analysis<G::Action>),
     ) -> Result<Analysis<G::Action>, Fault> {
-        let moves = line.clone().legal_moves()?;
-        let best = moves.get(self.rng.below(moves.len() as u64) as usize).cloned();
+        let (started, method) = (Instant::now(), self.settings.method);
+        let mut scratch = line.clone();
+        let Some(fallback) = random::choose(&mut scratch, &mut self.rng)? else {
+            return self.game_over(&mut scratch, started);
+        };
+        let reporter = Reporter::new(scratch, started, fallback, &mut progress);
+        let limits = self.settings.limits.for_method(method);
+        let mut request = Request { line, stop, started, limits, reporter };
+        let objective = self.objective(method);
+        match method {
+            Method::Auto => self.auto(&mut request),
+            Method::Random => request.stage(8, objective, |task, reporter| {
+                let found = Finding::nothing(method, task.stakes.range(task.mover()));
+                reporter.describe(&found, 1, 0, task.halt)
+            }),
+            Method::Minimax => {
+                self.prepare(&request);
+                request.stage(8, objective, |task, reporter| {
+                    minimax::search(task, &mut self.evaluator, reporter)
+                })
+            }
+            Method::AlphaBeta => {
+                self.prepare(&request);
+                self.alphabeta(&mut request)
+            }
+            Method::Mcts => self.mcts(&mut request, self.settings.memory),
+        }
+    }
+
+    /// Alpha-beta where there is a judge of positions worth having. Otherwise a short attempt at a
+    /// proof, and then MCTS.
+    fn auto(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
+        let limits = request.limits;
+        if limits.playouts.is_none() || limits.depth.is_some() {
+            self.prepare(request);
+            if limits.depth.is_some() || self.evaluator.is_informed() {
+                return self.alphabeta(request);
+            }
+        }
+
+        let table_bytes = self.settings.memory / 4;
+        self.table.limit(table_bytes);
+        let objective = self.objective(Method::AlphaBeta);
+        let as_nodes = limits.playouts.map(|games| games.saturating_mul(NODES_PER_PLAYOUT));
+        request.limits.nodes = limits.nodes.into_iter().chain(as_nodes).min();
+        let mut prove = |request: &mut Request<'_, G>, eighths| {
+            request.stage(eighths, objective, |task, reporter| {
+                alphabeta::search(task, &mut Level, &mut self.table, reporter)
+            })
+        };
+        let is_final = |analysis: &Analysis<_>| analysis.proven || analysis.distance.is_some();
+        let mut attempt = prove(request, PROOF_EIGHTHS[0])?;
+        if !is_final(&attempt) && attempt.depth >= NARROW_DEPTH {
+            attempt = prove(request, PROOF_EIGHTHS[1])?;
+        }
+        if attempt.distance.is_some() && !attempt.proven && objective == Objective::Payoff {
+            // The winner is known, so playouts have nothing to add. The rest goes on the margin.
+            let later = prove(request, 8)?;
+            let width = |of: &Analysis<_>| of.bounds.end().abs_diff(*of.bounds.start());
+            let (nodes, seconds) = (later.nodes, later.seconds);
+            let keep_later = later.distance.is_some() && width(&later) <= width(&attempt);
+            attempt = Analysis { nodes, seconds, ..if keep_later { later } else { attempt } };
+        }
+        if is_final(&attempt) || request.stop.load(Relaxed) {
+            return Ok(attempt);
+        }
+        request.limits = limits;
+        self.mcts(request, self.settings.memory - table_bytes)
+    }
+
+    fn alphabeta(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
+        self.forest = Forest::new();
+        self.table.limit(self.settings.memory);
+        request.stage(8, self.objective(Method::AlphaBeta), |task, reporter| {
+            alphabeta::search(task, &mut self.evaluator, &mut self.table, reporter)
+        })
+    }
+
+    fn mcts(&mut self, request: &mut Request<'_, G>, memory: usize) -> Answer<G> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.settings.threads.unwrap_or_else(cores).min(MOST_THREADS);
+        request.stage(8, self.objective(Method::Mcts), |task, reporter| {
+            let means = Means { forest: &mut self.forest, memory, threads, rng: &mut self.rng };
+            mcts::search(task, means, reporter)
+        })
+    }
+
+    /// Gives the evaluator up to half of the time.
+    fn prepare(&mut self, request: &Request<'_, G>) {
+        let deadline = request.deadline(4);
+        let in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        self.evaluator.prepare(self.game, &|| !request.stop.load(Relaxed) && in_time());
+    }
+
+    fn objective(&self, method: Method) -> Objective {
+        let usual = if method == Method::Mcts { Objective::Outcome } else { Objective::Payoff };
+        self.settings.objective.unwrap_or(usual)
+    }
+
+    fn game_over(&self, line: &mut Line<'_, G>, started: Instant) -> Answer<G> {
+        let lost = || Fault::new("the rules offer a move, but can't play one at random");
+        let payoff = line.payoff()?.ok_or_else(|| line.trace(lost()))?;
+        let payoff = payoff * self.game.to_move(line.state()).sign();
         Ok(Analysis {
-            line: best.iter().map(|best| best.text.clone()).collect(),
-            best,
-            value: Value::Estimate(0),
-            proven: false,
-            bounds: self.game.payoff_bounds(),
-            distance: None,
-            method: Method::Random,
+            best: None,
+            value: Value::Payoff(payoff),
+            proven: true,
+            bounds: payoff..=payoff,
+            distance: (payoff != 0).then_some(0),
+            line: Vec::new(),
+            method: match self.settings.method {
+                Method::Auto => Method::AlphaBeta,
+                method => method,
+            },
             depth: 0,
             nodes: 1,
             playouts: 0,
-            seconds: 0.0,
+            seconds: started.elapsed().as_secs_f64(),
         })
+    }
+}
+
+impl<G: Game> Request<'_, G> {
+    /// When this many eighths of the time are gone.
+    fn deadline(&self, eighths: u32) -> Option<Instant> {
+        self.started.checked_add(self.limits.time? / 8 * eighths)
+    }
+
+    /// Runs a method until this many eighths of the time and the nodes are gone.
+    fn stage(
+        &mut self,
+        eighths: u32,
+        objective: Objective,
+        method: impl FnOnce(&Task<'_, G>, &mut Reporter<'_, G>) -> Answer<G>,
+    ) -> Answer<G> {
+        let nodes = self.limits.nodes.map(|all| (u128::from(all) * u128::from(eighths) / 8) as u64);
+        let nodes = nodes.map(|nodes| nodes.saturating_sub(self.reporter.earlier_nodes));
+        let (line, limits) = (self.line, Limits { nodes, ..self.limits });
+        let stakes = Stakes::new(line.game(), objective);
+        let analysis = Halt::within(self.stop, self.deadline(eighths), |halt| {
+            method(&Task { line, limits, stakes, halt }, &mut self.reporter)
+        })?;
+        self.reporter.earlier_nodes = analysis.nodes;
+        Ok(analysis)
     }
 }

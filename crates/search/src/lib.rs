@@ -2,10 +2,23 @@
 //!
 //! Internal: use the `plyground` crate. This crate knows no game, no rule language and no terminal.
 
+mod alphabeta;
 mod analysis;
 mod engine;
+mod evaluate;
+mod halt;
+mod material;
+mod mcts;
+mod memory;
+mod minimax;
+mod path;
+mod random;
+mod report;
+mod score;
 mod settings;
+mod task;
 
 pub use analysis::{Analysis, Value};
 pub use engine::Engine;
+pub use evaluate::{Evaluator, Hints};
 pub use settings::{Limits, Method, Objective, Settings};

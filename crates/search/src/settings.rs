@@ -66,6 +66,22 @@ pub struct Limits {
 impl Limits {
     /// How long a search takes if nothing else limits it.
     pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+    /// The limits that apply to a method. A count of 0 is taken as 1.
+    pub(crate) fn for_method(self, method: Method) -> Limits {
+        let plays_out = matches!(method, Method::Auto | Method::Mcts);
+        let limits = Limits {
+            depth: self.depth.filter(|_| method != Method::Mcts).map(|depth| depth.max(1)),
+            nodes: self.nodes.map(|nodes| nodes.max(1)),
+            playouts: self.playouts.filter(|_| plays_out).map(|playouts| playouts.max(1)),
+            time: self.time,
+        };
+        match method {
+            Method::Random => Limits::default(),
+            _ if limits == Limits::default() => Limits { time: Some(Self::DEFAULT_TIME), ..limits },
+            _ => limits,
+        }
+    }
 }
 
 /// How an [`Engine`](crate::Engine) searches. The default is `auto` for a second on all cores.

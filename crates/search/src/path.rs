@@ -1,0 +1,277 @@
+//! The positions from the root to the one in hand. Every method walks the game through this.
+
+use plyground_core::{Context, Fault, Faulted, Game, Line, Mark, Payoff, Played, Player, limits};
+
+use crate::halt::{Going, Halt, Halted};
+
+/// A path of this many actions goes no further, so that long moves can't exhaust memory.
+const MOST_ACTIONS: usize = 1 << 17;
+
+/// An action in a line of play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step<A> {
+    pub action: A,
+    pub ends_move: bool,
+}
+
+struct Level<G: Game> {
+    state: G::State,
+    mover: Player,
+    /// The action that led here; `None` at the root.
+    action: Option<G::Action>,
+    /// The history before this state.
+    mark: Mark,
+    /// Whole moves from the root.
+    ply: u32,
+    /// Actions so far in the move in hand.
+    steps: usize,
+}
+
+/// A stack of positions on the heap, so any depth is safe. Levels are kept and reused.
+///
+/// It keeps the history, counts nodes, and enforces the limits on time, nodes and steps.
+pub(crate) struct Path<'a, G: Game> {
+    pub game: &'a G,
+    pub halt: Halt<'a>,
+    /// Positions visited between moves.
+    pub nodes: u64,
+    pub node_limit: u64,
+    cx: Context,
+    /// Always one more than `top` needs, as a place to try actions.
+    levels: Vec<Level<G>>,
+    top: usize,
+    last_ply: u32,
+    spare: Vec<G::Action>,
+}
+
+impl<'a, G: Game> Path<'a, G> {
+    pub fn new(line: &Line<'a, G>, node_limit: Option<u64>, halt: Halt<'a>) -> Self {
+        let (game, cx) = (line.game(), line.context().clone());
+        let level = || Level {
+            state: line.state().clone(),
+            mover: game.to_move(line.state()),
+            action: None,
+            mark: line.context().history().mark(),
+            ply: 0,
+            steps: 0,
+        };
+        Path {
+            game,
+            halt,
+            nodes: 0,
+            node_limit: node_limit.unwrap_or(u64::MAX),
+            cx,
+            levels: vec![level(), level()],
+            top: 0,
+            last_ply: limits::MOVES_PER_GAME.saturating_sub(line.moves().len()).max(1) as u32,
+            spare: Vec::new(),
+        }
+    }
+
+    /// Actions from the root.
+    #[inline]
+    pub fn top(&self) -> usize {
+        self.top
+    }
+
+    /// Whole moves from the root.
+    #[inline]
+    pub fn ply(&self) -> u32 {
+        self.levels[self.top].ply
+    }
+
+    /// The ply at which the game is stopped as unfinished.
+    pub fn last_ply(&self) -> u32 {
+        self.last_ply
+    }
+
+    /// Actions so far in the move in hand.
+    #[inline]
+    pub fn steps(&self) -> usize {
+        self.levels[self.top].steps
+    }
+
+    #[inline]
+    pub fn between_moves(&self) -> bool {
+        self.steps() == 0
+    }
+
+    /// Whether a limit forbids looking further.
+    #[inline]
+    pub fn at_cap(&self) -> bool {
+        self.between_moves() && (self.ply() >= self.last_ply || self.top >= MOST_ACTIONS)
+    }
+
+    #[inline]
+    pub fn mover(&self) -> Player {
+        self.levels[self.top].mover
+    }
+
+    /// Whether the last action handed the turn over. Not for the root.
+    #[inline]
+    pub fn turned(&self) -> bool {
+        self.mover() != self.levels[self.top - 1].mover
+    }
+
+    /// The position in hand, and the context that goes with it.
+    #[inline]
+    pub fn here(&mut self) -> (&G::State, &mut Context) {
+        (&self.levels[self.top].state, &mut self.cx)
+    }
+
+    /// Counts a visit to the position in hand.
+    #[inline]
+    pub fn visit(&mut self) -> Going<()> {
+        if self.between_moves() {
+            if self.nodes >= self.node_limit {
+                return Err(Halted::Limit);
+            }
+            self.nodes += 1;
+        }
+        Ok(())
+    }
+
+    /// Plays a candidate and visits the new position, or gives `false` if it is illegal.
+    #[inline]
+    pub fn push(&mut self, action: G::Action) -> Going<bool> {
+        if !self.attempt(action)? {
+            return Ok(false);
+        }
+        let game = self.game;
+        let [here, next] = &mut self.levels[self.top..self.top + 2] else { unreachable!() };
+        (next.ply, next.steps) = match game.mid_move(&next.state) {
+            true => (here.ply, here.steps + 1),
+            false => (here.ply + 1, 0),
+        };
+        if next.steps == limits::STEPS_PER_MOVE {
+            return Err(endless_move(game, &here.state, action, &mut self.cx).into());
+        }
+        next.mover = game.to_move(&next.state);
+        next.action = Some(action);
+        next.mark = self.cx.enter(game, &next.state);
+        self.top += 1;
+        if self.levels.len() == self.top + 1 {
+            let last = &self.levels[self.top];
+            self.levels.push(Level { state: last.state.clone(), ..*last });
+        }
+        self.visit()?;
+        Ok(true)
+    }
+
+    /// Takes back the last action, and gives it.
+    #[inline]
+    pub fn pop(&mut self) -> Step<G::Action> {
+        let Level { action, mark, steps, .. } = self.levels[self.top];
+        self.cx.leave(mark);
+        self.top -= 1;
+        Step { action: action.expect("the root is never taken back"), ends_move: steps == 0 }
+    }
+
+    /// Goes back to the root.
+    pub fn rewind(&mut self) {
+        self.cx.leave(self.levels[0].mark);
+        self.top = 0;
+    }
+
+    #[inline]
+    fn attempt(&mut self, action: G::Action) -> Going<bool> {
+        self.halt.check()?;
+        let [here, next] = &mut self.levels[self.top..self.top + 2] else { unreachable!() };
+        Ok(try_action(self.game, &here.state, action, &mut next.state, &mut self.cx)?)
+    }
+
+    /// Replaces `out` with the candidates here.
+    #[inline]
+    pub fn list(&mut self, out: &mut Vec<G::Action>) -> Going<()> {
+        self.halt.check()?;
+        out.clear();
+        Ok(self.game.actions(&self.levels[self.top].state, out, &mut self.cx)?)
+    }
+
+    /// [`Game::outcome`], for the player to move.
+    #[inline]
+    pub fn outcome(&mut self) -> Going<Option<Payoff>> {
+        let Level { state, mover, .. } = &self.levels[self.top];
+        Ok(self.game.outcome(state, &mut self.cx)?.map(|payoff| payoff * mover.sign()))
+    }
+
+    /// [`Game::stuck`], for the player to move.
+    pub fn stuck(&mut self) -> Going<Payoff> {
+        let Level { state, mover, .. } = &self.levels[self.top];
+        Ok(self.game.stuck(state, &mut self.cx)? * mover.sign())
+    }
+
+    /// Whether there is a legal action here, where the outcome is `None`.
+    #[inline]
+    pub fn has_move(&mut self) -> Going<bool> {
+        if !self.between_moves() {
+            return Ok(true);
+        }
+        let state = &self.levels[self.top].state;
+        if let Some(count) = self.game.count_moves(state, &mut self.cx) {
+            return Ok(count > 0);
+        }
+        self.spare.clear();
+        self.game.actions(state, &mut self.spare, &mut self.cx)?;
+        for index in 0..self.spare.len() {
+            if self.attempt(self.spare[index])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Goes back to the root after work that may have been cut short. A limit gives `None`; a
+    /// fault comes out with the actions from the root in its trail.
+    pub fn settle<T>(&mut self, result: Going<T>) -> Result<Option<T>, Fault> {
+        let top = self.top;
+        self.rewind();
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(Halted::Limit) => Ok(None),
+            Err(Halted::Fault(proof)) => {
+                let trail: Vec<_> = self.levels[..=top].iter().filter_map(|at| at.action).collect();
+                let proof = self.cx.blame_all(proof, self.game, &self.levels[0].state, &trail);
+                Err(self.cx.take_fault(proof))
+            }
+        }
+    }
+}
+
+/// Plays a candidate, and names it in the trail if it faults.
+#[inline]
+pub(crate) fn try_action<G: Game>(
+    game: &G,
+    from: &G::State,
+    action: G::Action,
+    to: &mut G::State,
+    cx: &mut Context,
+) -> Result<bool, Faulted> {
+    match game.play(from, action, to, cx) {
+        Ok(played) => Ok(played == Played::Legal),
+        Err(proof) => Err(cx.blame(proof, game, from, action, true)),
+    }
+}
+
+/// [`Game::priority`], naming the action in the trail if it faults.
+#[inline]
+pub(crate) fn priority<G: Game>(
+    game: &G,
+    state: &G::State,
+    action: G::Action,
+    cx: &mut Context,
+) -> Result<i32, Faulted> {
+    game.priority(state, action, cx).map_err(|proof| cx.blame(proof, game, state, action, true))
+}
+
+/// Leaves the fault for an action that takes its move past the limit on steps.
+#[cold]
+pub(crate) fn endless_move<G: Game>(
+    game: &G,
+    from: &G::State,
+    action: G::Action,
+    cx: &mut Context,
+) -> Faulted {
+    let place = game.describe(from, action, cx).ok().and_then(|description| description.place);
+    cx.fail(Fault::endless_move().at(place))
+}

@@ -17,11 +17,11 @@ use crate::{
 };
 
 const MOST_THREADS: usize = 256;
-/// `auto` looks for a proof until this many eighths of its time and nodes are gone, and until the
-/// second number if it has got `NARROW_DEPTH` moves deep by then.
-const PROOF_EIGHTHS: [u32; 2] = [1, 5];
-const NARROW_DEPTH: u32 = 48;
-/// Where the limit is in playouts, each is worth this many nodes to that attempt.
+/// Parts of a search's time and nodes, in eighths.
+const ALL: u32 = 8;
+const TO_PREPARE: u32 = 4;
+const TO_PROVE: u32 = 1;
+/// Where the limit is in playouts, each is worth this many nodes to an attempt at a proof.
 const NODES_PER_PLAYOUT: u64 = 32;
 
 /// A player of one game. It keeps its table from one search to the next.
@@ -120,13 +120,13 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let objective = self.objective(method);
         match method {
             Method::Auto => self.auto(&mut request),
-            Method::Random => request.stage(8, objective, |task, reporter| {
+            Method::Random => request.stage(ALL, objective, |task, reporter| {
                 let found = Finding::nothing(method, task.stakes.range(task.mover()));
                 reporter.describe(&found, 1, 0, task.halt)
             }),
             Method::Minimax => {
                 self.prepare(&request);
-                request.stage(8, objective, |task, reporter| {
+                request.stage(ALL, objective, |task, reporter| {
                     minimax::search(task, &mut self.evaluator, reporter)
                 })
             }
@@ -159,20 +159,16 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
                 alphabeta::search(task, &mut Level, &mut self.table, reporter)
             })
         };
-        let is_final = |analysis: &Analysis<_>| analysis.proven || analysis.distance.is_some();
-        let mut attempt = prove(request, PROOF_EIGHTHS[0])?;
-        if !is_final(&attempt) && attempt.depth >= NARROW_DEPTH {
-            attempt = prove(request, PROOF_EIGHTHS[1])?;
-        }
+        let mut attempt = prove(request, TO_PROVE)?;
         if attempt.distance.is_some() && !attempt.proven && objective == Objective::Payoff {
             // The winner is known, so playouts have nothing to add. The rest goes on the margin.
-            let later = prove(request, 8)?;
+            let later = prove(request, ALL)?;
             let width = |of: &Analysis<_>| of.bounds.end().abs_diff(*of.bounds.start());
             let (nodes, seconds) = (later.nodes, later.seconds);
             let keep_later = later.distance.is_some() && width(&later) <= width(&attempt);
             attempt = Analysis { nodes, seconds, ..if keep_later { later } else { attempt } };
         }
-        if is_final(&attempt) || request.stop.load(Relaxed) {
+        if attempt.proven || attempt.distance.is_some() || request.stop.load(Relaxed) {
             return Ok(attempt);
         }
         request.limits = limits;
@@ -182,7 +178,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     fn alphabeta(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
         self.forest = Forest::new();
         self.table.limit(self.settings.memory);
-        request.stage(8, self.objective(Method::AlphaBeta), |task, reporter| {
+        request.stage(ALL, self.objective(Method::AlphaBeta), |task, reporter| {
             alphabeta::search(task, &mut self.evaluator, &mut self.table, reporter)
         })
     }
@@ -190,15 +186,14 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     fn mcts(&mut self, request: &mut Request<'_, G>, memory: usize) -> Answer<G> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.settings.threads.unwrap_or_else(cores).min(MOST_THREADS);
-        request.stage(8, self.objective(Method::Mcts), |task, reporter| {
+        request.stage(ALL, self.objective(Method::Mcts), |task, reporter| {
             let means = Means { forest: &mut self.forest, memory, threads, rng: &mut self.rng };
             mcts::search(task, means, reporter)
         })
     }
 
-    /// Gives the evaluator up to half of the time.
     fn prepare(&mut self, request: &Request<'_, G>) {
-        let deadline = request.deadline(4);
+        let deadline = request.deadline(TO_PREPARE);
         let in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         self.evaluator.prepare(self.game, &|| !request.stop.load(Relaxed) && in_time());
     }
@@ -234,7 +229,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
 impl<G: Game> Request<'_, G> {
     /// When this many eighths of the time are gone.
     fn deadline(&self, eighths: u32) -> Option<Instant> {
-        self.started.checked_add(self.limits.time? / 8 * eighths)
+        self.started.checked_add(self.limits.time? / ALL * eighths)
     }
 
     /// Runs a method until this many eighths of the time and the nodes are gone.

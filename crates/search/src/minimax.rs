@@ -34,13 +34,13 @@ pub(crate) fn search<G: Game>(
         let finished = task.settle(&mut path, result)?;
         let Some(root) = frames.first() else { break };
         let steps = root.line.iter().rev().copied().collect();
-        let Some((verdict, reached)) = finished else {
+        let Some(verdict) = finished else {
             if found.steps.is_empty() {
                 found.steps = steps;
             }
             break;
         };
-        found = Finding::scored(Method::Minimax, steps, verdict, reached, stakes, mover);
+        found = Finding::scored(Method::Minimax, steps, verdict, path.deepest(), stakes, mover);
         let analysis = reporter.describe(&found, path.nodes, 0, task.halt)?;
         reporter.announce(&analysis);
         if verdict.at_least && verdict.at_most {
@@ -50,16 +50,16 @@ pub(crate) fn search<G: Game>(
     reporter.describe(&found, path.nodes, 0, task.halt)
 }
 
-/// The verdict on the root, and the greatest ply reached.
+/// The verdict on the root.
 fn pass<G: Game>(
     path: &mut Path<'_, G>,
     frames: &mut Vec<Frame<G::Action>>,
     depth: u32,
     stakes: Stakes,
     evaluator: &mut impl Evaluator<G>,
-) -> Going<(Verdict, u32)> {
+) -> Going<Verdict> {
     path.visit()?;
-    let (mut arrived, mut reached) = (true, 0);
+    let mut arrived = true;
     loop {
         let top = path.top();
         if frames.len() == top {
@@ -70,7 +70,6 @@ fn pass<G: Game>(
         // A new position is either judged at once, or has its candidates listed.
         let mut judged = None;
         if arrived {
-            reached = reached.max(path.ply());
             frame.best = Verdict::NO_MOVE;
             frame.line.clear();
             judged = leaf(path, depth, stakes, evaluator)?;
@@ -93,7 +92,7 @@ fn pass<G: Game>(
         };
 
         // Hand the verdict to the position before.
-        let [.., parent, child] = &mut frames[..=top] else { return Ok((verdict, reached)) };
+        let [.., parent, child] = &mut frames[..=top] else { return Ok(verdict) };
         let better = parent.best.consider(verdict.backed_up(path.turned()));
         let step = path.pop();
         if better {

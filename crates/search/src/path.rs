@@ -41,6 +41,7 @@ pub(crate) struct Path<'a, G: Game> {
     levels: Vec<Level<G>>,
     top: usize,
     last_ply: u32,
+    deepest: u32,
     spare: Vec<G::Action>,
 }
 
@@ -64,6 +65,7 @@ impl<'a, G: Game> Path<'a, G> {
             levels: vec![level(), level()],
             top: 0,
             last_ply: limits::MOVES_PER_GAME.saturating_sub(line.moves().len()).max(1) as u32,
+            deepest: 0,
             spare: Vec::new(),
         }
     }
@@ -78,6 +80,11 @@ impl<'a, G: Game> Path<'a, G> {
     #[inline]
     pub fn ply(&self) -> u32 {
         self.levels[self.top].ply
+    }
+
+    /// The greatest ply so far.
+    pub fn deepest(&self) -> u32 {
+        self.deepest
     }
 
     /// The ply at which the game is stopped as unfinished.
@@ -146,6 +153,7 @@ impl<'a, G: Game> Path<'a, G> {
         if next.steps == limits::STEPS_PER_MOVE {
             return Err(endless_move(game, &here.state, action, &mut self.cx).into());
         }
+        self.deepest = self.deepest.max(next.ply);
         next.mover = game.to_move(&next.state);
         next.action = Some(action);
         next.mark = self.cx.enter(game, &next.state);

@@ -12,12 +12,13 @@ use crate::{Evaluator, Method};
 use pass::Searcher;
 pub(crate) use table::Table;
 
-/// A pass this deep that takes under `NARROW * depth * depth` nodes shows a long, narrow game.
-/// One move more at a time would be slow there, so the next pass leaps to twice the depth.
+/// A pass this deep that takes under `NARROW * depth^3` nodes shows a long, narrow game. One move
+/// more at a time would be slow there, so the next pass leaps to the end.
 const FIRST_LEAP: u32 = 12;
-const NARROW: u64 = 32;
-/// A leap is given up when it has taken this many times the nodes of all the passes before it.
-const LEAP_COST: u64 = 16;
+const NARROW: u64 = 4;
+/// A leap is given up when the search has taken this many times the nodes that it had before. The
+/// next one waits for twice the depth.
+const LEAP_COST: u64 = 32;
 
 pub(crate) fn search<G: Game>(
     task: &Task<'_, G>,
@@ -34,15 +35,15 @@ pub(crate) fn search<G: Game>(
     let mut described = None;
     let (mut leap, mut leap_from) = (false, FIRST_LEAP);
 
-    while found.depth < last_depth {
+    loop {
         let before = searcher.path.nodes;
-        let depth = if leap { last_depth.min(2 * found.depth) } else { found.depth + 1 };
+        let depth = if leap { last_depth } else { found.depth + 1 };
         let allowance = if leap { before.saturating_mul(LEAP_COST) } else { u64::MAX };
         searcher.path.node_limit = node_limit.min(allowance);
         let result = searcher.pass(depth, task.limits.depth == Some(depth));
         let finished = task.settle(&mut searcher.path, result)?;
         if finished.is_none() && leap && searcher.path.nodes < node_limit && !task.halt.is_due() {
-            (leap, leap_from) = (false, depth);
+            (leap, leap_from) = (false, 2 * found.depth);
             continue;
         }
 
@@ -62,16 +63,19 @@ pub(crate) fn search<G: Game>(
             break;
         }
         found = if forgets_a_win { Finding { depth, ..found } } else { newer };
+        let proved = verdict.at_least && verdict.at_most || found.bounds.0 == found.bounds.1;
+        if proved && leap {
+            found.depth = depth.min(searcher.path.deepest());
+        }
         let analysis = reporter.describe(&found, searcher.path.nodes, 0, task.halt)?;
         reporter.announce(described.insert(analysis));
 
         // A win further off than the depth came from the table, and a shorter one may exist.
-        let proved = verdict.at_least && verdict.at_most || found.bounds.0 == found.bounds.1;
-        if proved && found.distance.is_none_or(|distance| distance <= depth) {
+        if depth == last_depth || proved && found.distance.is_none_or(|far| far <= depth) {
             break;
         }
         leap =
-            depth >= leap_from && searcher.path.nodes - before < NARROW * u64::from(depth).pow(2);
+            depth >= leap_from && searcher.path.nodes - before < NARROW * u64::from(depth).pow(3);
     }
 
     let mut analysis = match described {

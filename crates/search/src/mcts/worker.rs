@@ -9,7 +9,7 @@ use crate::halt::Going;
 use crate::path::{Path, Step};
 use crate::score::Stakes;
 
-/// The weight of exploration in UCT, for rewards with a standard deviation of 1.
+/// The weight of exploration in UCT, for rewards from -1 to 1.
 const EXPLORATION: f64 = 0.9;
 /// A leaf is expanded after one visit and one more for each `SIBLINGS_PER_VISIT` siblings, up to
 /// `LATEST_EXPANSION`. That keeps wide trees small.
@@ -29,31 +29,11 @@ pub(crate) struct Worker<'a, G: Game> {
     /// The nodes of the walk in hand, from the root.
     walked: Vec<usize>,
     candidates: Vec<G::Action>,
-    spread: Spread,
+    /// The least and greatest reward so far. They scale exploration to the payoffs that occur,
+    /// which the game's bounds may not show.
+    seen: (f64, f64),
     /// Whether an expansion has been refused for want of memory.
     full: bool,
-}
-
-/// The running standard deviation of the rewards. It scales exploration to the payoffs that occur,
-/// which the game's bounds may not show.
-#[derive(Default)]
-struct Spread {
-    count: f64,
-    mean: f64,
-    squares: f64,
-}
-
-impl Spread {
-    fn add(&mut self, reward: f64) {
-        let gap = reward - self.mean;
-        self.count += 1.0;
-        self.mean += gap / self.count;
-        self.squares += gap * (reward - self.mean);
-    }
-
-    fn deviation(&self) -> f64 {
-        (self.squares / self.count.max(1.0)).sqrt().max(0.5)
-    }
 }
 
 impl<'a, G: Game> Worker<'a, G> {
@@ -79,7 +59,7 @@ impl<'a, G: Game> Worker<'a, G> {
             rng,
             walked: Vec::new(),
             candidates: Vec::new(),
-            spread: Spread::default(),
+            seen: (f64::INFINITY, f64::NEG_INFINITY),
             full: false,
         }
     }
@@ -149,7 +129,7 @@ impl<'a, G: Game> Worker<'a, G> {
             Objective::Outcome => (tally.first_wins as f64 - tally.second_wins as f64) / games,
             Objective::Payoff => {
                 let reward = tally.payoff as f64 / games;
-                self.spread.add(reward);
+                self.seen = (self.seen.0.min(reward), self.seen.1.max(reward));
                 reward
             }
         }
@@ -162,7 +142,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let assured = self.stakes.worth(node.proof().turn(node.turned).least);
         let scale = match self.stakes.objective {
             Objective::Outcome => 1.0,
-            Objective::Payoff => self.spread.deviation(),
+            Objective::Payoff => ((self.seen.1 - self.seen.0) / 2.0).max(1.0),
         };
         let curiosity = EXPLORATION * scale * f64::from((node.visits as f32 + 1.0).ln().sqrt());
         let first = node.children().start;

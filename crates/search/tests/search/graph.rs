@@ -41,6 +41,7 @@ pub struct Graph {
     pub repeats: Repeats,
     pub bounds: RangeInclusive<Payoff>,
     pub has_estimate: bool,
+    pub has_priority: bool,
     /// How many different hashes there are.
     pub hashes: u64,
     /// Any action of this position fails.
@@ -50,7 +51,15 @@ pub struct Graph {
 impl Graph {
     pub fn new(spots: Vec<Spot>) -> Graph {
         let (repeats, bounds) = (Repeats::Unseen, -1000..=1000);
-        Graph { spots, repeats, bounds, has_estimate: true, hashes: u64::MAX, faulty: None }
+        Graph {
+            spots,
+            repeats,
+            bounds,
+            has_estimate: true,
+            has_priority: false,
+            hashes: u64::MAX,
+            faulty: None,
+        }
     }
 
     /// A game with transpositions at unequal depths, extra turns, moves of several steps, illegal
@@ -58,7 +67,7 @@ impl Graph {
     pub fn random(seed: u64) -> Graph {
         let rng = &mut Rng::new(seed);
         let repeats = [Repeats::Unseen, Repeats::End, Repeats::Forbidden][seed as usize % 3];
-        let size = if repeats == Repeats::Unseen { 36 } else { 16 };
+        let size = if repeats == Repeats::Unseen { 24 } else { 14 };
         let (least, most) = [(-1, 1), (-1, 1), (-4, 4), (0, 3), (-9, -2)][rng.below(5) as usize];
         let unit = if rng.below(6) == 0 { 1 << 57 } else { 1 };
         let mut spots: Vec<_> = (0..size)
@@ -94,6 +103,7 @@ impl Graph {
             repeats,
             bounds: unit * least - slack..=unit * most + slack,
             has_estimate: rng.below(4) > 0,
+            has_priority: rng.below(2) == 0,
             hashes: if rng.below(4) == 0 { 3 } else { u64::MAX },
             faulty: None,
         }
@@ -170,7 +180,7 @@ impl Game for Graph {
     }
 
     fn priority(&self, &at: &usize, exit: u8, _: &mut Context) -> Checked<i32> {
-        Ok((hash_of(&(at, exit)) % 3) as i32 - 1)
+        Ok(if self.has_priority { (hash_of(&(at, exit)) % 3) as i32 - 1 } else { 0 })
     }
 }
 

@@ -1,0 +1,320 @@
+//! What names stand for, and what to say when they stand for nothing.
+
+use super::board::is_cell_name;
+use super::frame::{Act, Role};
+use super::option::Setting;
+use super::types::describe;
+use super::{Checker, Global, node, prim};
+use crate::Span;
+use crate::builtins::{BUILTINS, Builtin};
+use crate::suggest::nearest;
+use crate::syntax::{self, Word};
+use crate::tree::{Expr, ExprKind, LocalId, Per, Prim, Target, Type, VarId};
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Local(LocalId),
+    Global(Global),
+    Builtin(&'static Builtin),
+    Cell,
+    Unknown,
+}
+
+/// Names that people expect, and what to write instead.
+const EXPECTED: [(&[&str], &str); 17] = [
+    (
+        &["stuck"],
+        "`stuck` stands alone in `when stuck { }`; put any further condition in an `if` inside",
+    ),
+    (&["repeated"], "write `when repeated 3 { }`; put any further condition in an `if` inside"),
+    (&["full", "board_full"], "write `none(empty)`"),
+    (&["board", "cells", "squares"], "write `all` for the cells of the board"),
+    (&["free", "vacant"], "write `empty`"),
+    (&["enemy", "enemies", "yours", "others"], "write `theirs` for the other player's pieces"),
+    (&["you", "them", "other"], "write `opponent(me)` for the other player"),
+    (&["player", "turn", "current_player"], "write `me` for the player to move"),
+    (
+        &["up", "down", "left", "right"],
+        "the directions are `north`, `south`, `east`, `west`, `forward` and `backward`",
+    ),
+    (&["northeast", "northwest", "southeast", "southwest"], "add two directions: `north + east`"),
+    (
+        &["len", "size", "length"],
+        "write `count(S)` for the number of cells in a set, or declare it",
+    ),
+    (&["neighbours", "neighbors", "adjacent"], "write `around(S)`"),
+    (&["place", "add", "set"], "write `put(kind, cells)` to place pieces"),
+    (&["move"], "write `carry(from, to)` to move a piece"),
+    (&["capture", "delete", "clear"], "write `remove(cells)` to take pieces off"),
+    (&["tie"], "write `draw`"),
+    (&["random", "rand", "dice", "roll"], "games have no chance: the players choose everything"),
+];
+
+impl<'a> Checker<'a> {
+    /// A local hides any name, and a declared name hides a built-in.
+    pub(super) fn meaning(&self, name: &str) -> Meaning {
+        if let Some(local) = self.frame.local(name) {
+            Meaning::Local(local)
+        } else if let Some(&(global, _)) = self.globals.get(name) {
+            Meaning::Global(global)
+        } else if let Some(builtin) = Builtin::named(name) {
+            Meaning::Builtin(builtin)
+        } else if is_cell_name(name)
+            && (self.is_on_board(name) || !self.file.doubtful.contains(name))
+        {
+            Meaning::Cell
+        } else {
+            Meaning::Unknown
+        }
+    }
+
+    fn is_on_board(&self, name: &str) -> bool {
+        self.info.board.as_ref().is_some_and(|board| board.cell_named(name).is_some())
+    }
+
+    /// The type of a declared name, if it is a value by itself.
+    pub(super) fn global_type(&mut self, name: &str, span: Span) -> Option<Type> {
+        match self.globals.get(name)?.0 {
+            Global::Option(setting) => {
+                Some(if let Setting::Int(_) = setting? { Type::Int } else { Type::Bool })
+            }
+            Global::Player(_) => Some(Type::Player),
+            Global::Piece(_) => Some(Type::Piece),
+            Global::Var(id) => {
+                self.vars[id].as_ref().filter(|var| var.per == Per::Game).map(|var| var.ty.clone())
+            }
+            Global::Def(index) if self.declared_defs[index].0.parameters.as_ref()?.is_empty() => {
+                self.summary(index, span)?.result.clone()
+            }
+            Global::Def(_) => None,
+        }
+    }
+
+    pub(super) fn unknown<T>(&mut self, name: &Word) -> Option<T> {
+        let text = name.text.as_str();
+        if self.file.doubtful.contains(text) || self.report.is_full() {
+            return None;
+        }
+        let mut locals: Vec<_> =
+            self.frame.scopes.iter().flatten().map(|(name, id)| (*id, *name)).collect();
+        locals.sort_unstable();
+        let known = (locals.iter().rev().map(|&(_, name)| name).take(400))
+            .chain(self.global_names.iter().copied().take(400))
+            .chain(BUILTINS.iter().map(|builtin| builtin.name))
+            .chain(["true", "false"]);
+        let expected = EXPECTED.iter().find(|(names, _)| names.contains(&text));
+        let help = if let Some(near) = nearest(text, known) {
+            format!("did you mean `{near}`?")
+        } else if self.is_on_board(text) {
+            format!("cells are written in small letters: `{}`", text.to_lowercase())
+        } else if self.rule_ids.contains_key(text) {
+            format!(
+                "`{text}` is a rule: ask `can({text})`, or go on to it with `continue with {text}`"
+            )
+        } else if let Some((_, help)) = expected {
+            (*help).into()
+        } else {
+            "declare it with `piece`, `var`, `def` or `option`, or above this line with `let`"
+                .into()
+        };
+        self.error(name.span, format!("unknown name `{text}`"), help)
+    }
+
+    /// Advice for a name that is used like the built-in that it hides.
+    pub(super) fn unless_hiding(&self, name: &str, help: &str) -> String {
+        if Builtin::named(name).is_none() || matches!(self.meaning(name), Meaning::Builtin(_)) {
+            return help.into();
+        }
+        format!("your own `{name}` hides the built-in one; give yours another name")
+    }
+
+    /// A name by itself.
+    pub(super) fn name(&mut self, name: &'a Word) -> Option<Expr> {
+        let span = name.span;
+        let (kind, ty) = match self.meaning(&name.text) {
+            Meaning::Local(local) => {
+                (ExprKind::Read(Target::Local(local)), self.read_local(local, name)?)
+            }
+            Meaning::Global(Global::Option(setting)) => match setting? {
+                Setting::Int(n) => (ExprKind::Int(n), Type::Int),
+                Setting::Bool(b) => (ExprKind::Bool(b), Type::Bool),
+            },
+            Meaning::Global(Global::Player(player)) => (ExprKind::Player(player), Type::Player),
+            Meaning::Global(Global::Piece(kind)) => (ExprKind::Piece(kind), Type::Piece),
+            Meaning::Global(Global::Var(var)) => {
+                (ExprKind::Read(Target::Var(var)), self.read_var(var, Per::Game, name, span)?)
+            }
+            Meaning::Global(Global::Def(index)) => return self.call_def(index, name, &[], span),
+            Meaning::Builtin(builtin) => return self.builtin(builtin, &[], span),
+            Meaning::Cell => return self.named_cell(name),
+            Meaning::Unknown => return self.unknown(name),
+        };
+        Some(node(kind, ty, span))
+    }
+
+    fn read_local(&mut self, local: LocalId, name: &Word) -> Option<Type> {
+        let (ty, role) = self.frame.locals[local].clone();
+        if local < self.frame.first_constant_local {
+            let message = format!(
+                "{} must be a constant, but `{}` can vary",
+                self.frame.site.name(),
+                name.text
+            );
+            return self.error(
+                name.span,
+                message,
+                "use a number, an option or a `def` of those; `dir(dx, dy)` takes any numbers",
+            );
+        }
+        if let Role::Parameter(position) = role {
+            self.frame.parameters_read = self.frame.parameters_read.max(Some(position + 1));
+        }
+        ty
+    }
+
+    /// The type of a variable that is written as if it were `per`.
+    fn read_var(&mut self, var: VarId, per: Per, name: &Word, span: Span) -> Option<Type> {
+        self.act(Act::ReadsState, span, None)?;
+        let (var, text) = (self.vars[var].as_ref()?, &name.text);
+        let (has, help) = match var.per {
+            _ if var.per == per => return Some(var.ty.clone()),
+            Per::Game => (
+                "one value for the whole game",
+                format!("write just `{text}`, or declare it with `per player` or `per cell`"),
+            ),
+            Per::Player => {
+                ("a value for each player", format!("write `my.{text}` or `their.{text}`"))
+            }
+            Per::Cell => ("a value for each cell", format!("name the cell: `{text}[c]`")),
+        };
+        self.error(span, format!("`{text}` has {has}"), help)
+    }
+
+    /// `my.name` or `their.name`.
+    pub(super) fn owned(&mut self, mine: bool, name: &'a Word, span: Span) -> Option<Expr> {
+        // Only a piece or a variable fits here, so a local of another type hides neither.
+        let local_piece = self
+            .frame
+            .local(&name.text)
+            .is_some_and(|local| self.frame.locals[local].0 == Some(Type::Piece));
+        let kind = match self.globals.get(name.text.as_str()) {
+            Some(&(Global::Var(var), _)) if !local_piece => {
+                let ty = self.read_var(var, Per::Player, name, span)?;
+                return Some(node(
+                    ExprKind::Read(if mine { Target::My(var) } else { Target::Their(var) }),
+                    ty,
+                    span,
+                ));
+            }
+            Some(&(Global::Piece(kind), _)) if !local_piece => {
+                if self.info.kinds[kind].neutral {
+                    let message =
+                        format!("nobody owns a neutral `{}`, so this has no cells", name.text);
+                    self.report.warning(span, message, format!("write `pieces({})`", name.text));
+                }
+                Some(node(ExprKind::Piece(kind), Type::Piece, name.span))
+            }
+            None if matches!(self.meaning(&name.text), Meaning::Builtin(_)) => None,
+            _ => Some(self.name(name)?).filter(|value| value.ty == Type::Piece),
+        };
+        let Some(kind) = kind else {
+            let message = format!("`{}` is neither a piece nor a variable `per player`", name.text);
+            return self.error(name.span, message, "write `mine` or `theirs` for all of a player's pieces; a formula is mine as it stands, and theirs inside `opponent(...)`");
+        };
+        self.act(Act::ReadsState, span, None)?;
+        Some(prim(
+            if mine { Prim::MyPieces } else { Prim::TheirPieces },
+            vec![kind],
+            Type::Cells,
+            span,
+        ))
+    }
+
+    /// `name[cell]`.
+    pub(super) fn index(
+        &mut self,
+        name: &'a Word,
+        cell: &'a syntax::Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        let help = match self.meaning(&name.text) {
+            Meaning::Global(Global::Var(var)) => {
+                let ty = self.read_var(var, Per::Cell, name, span)?;
+                let cell =
+                    self.typed(cell, &Type::Cell, &format!("the place in `{}[ ]`", name.text))?;
+                return Some(node(ExprKind::Read(Target::At(var, Box::new(cell))), ty, span));
+            }
+            Meaning::Unknown if name.text == "board" && !self.file.doubtful.contains("board") => {
+                return self.error(span, "the board isn't indexed", "ask `c in empty`, `c in mine` or `kind_at(c)`, and change it with `put` and `remove`");
+            }
+            Meaning::Unknown => return self.unknown(name),
+            Meaning::Builtin(builtin) if !builtin.signatures[0].parameters.is_empty() => {
+                format!("write round brackets: `{}`", builtin.usage(&builtin.signatures[0]))
+            }
+            _ => "go through a list or a set with `for`, or look in it with `in`".into(),
+        };
+        self.error(
+            span,
+            format!("only a variable `per cell` takes `[ ]`, and `{}` isn't one", name.text),
+            help,
+        )
+    }
+
+    /// The left of an assignment, and its type.
+    pub(super) fn target(&mut self, expr: &'a syntax::Expr) -> Option<(Target, Type)> {
+        if let syntax::ExprKind::Name(name) = &expr.kind {
+            let text = &name.text;
+            let refusal = match self.meaning(text) {
+                Meaning::Local(local) => match self.frame.locals[local].1 {
+                    Role::Var => None,
+                    Role::Let => {
+                        Some(("it is fixed by `let`", "declare it with `var` instead".into()))
+                    }
+                    _ => Some((
+                        "it is a parameter or a loop's member",
+                        format!("make a copy that can change: `var copy = {text}`"),
+                    )),
+                },
+                Meaning::Global(Global::Option(_)) => Some((
+                    "it is an option",
+                    format!("start a variable from it: `var left = {text}`"),
+                )),
+                Meaning::Global(Global::Def(_)) => {
+                    Some(("it is a `def`", "declare it with `var` instead".into()))
+                }
+                _ => None,
+            };
+            if let Some((reason, help)) = refusal {
+                return self.error(
+                    expr.span,
+                    format!("`{text}` can't change, because {reason}"),
+                    help,
+                );
+            }
+        }
+        match self.value(expr)? {
+            Expr { kind: ExprKind::Read(target), ty, .. } => {
+                if !matches!(target, Target::Local(_)) {
+                    self.act(Act::Changes, expr.span, None)?;
+                }
+                Some((target, ty))
+            }
+            Expr { ty, .. } => {
+                let help = match ty {
+                    Type::Cell | Type::Cells | Type::Piece => {
+                        "change the board with `put`, `remove` and `carry`"
+                    }
+                    _ => "only a variable declared with `var` can",
+                };
+                self.error(
+                    expr.span,
+                    format!(
+                        "this is {}, not a variable, so it can't be given a value",
+                        describe(&ty)
+                    ),
+                    help,
+                )
+            }
+        }
+    }
+}

@@ -28,6 +28,8 @@ pub struct Picture {
 pub(crate) enum Figure {
     /// A plain disc.
     Disc,
+    /// A neutral piece without a letter.
+    Block,
     /// A disc with a sign on it.
     Token(char),
     /// A sign by itself, such as a chessman or the X of tic-tac-toe.
@@ -67,7 +69,7 @@ impl Picture {
     pub(crate) fn figure(&self, piece: Piece) -> Figure {
         let symbol = self.symbol(piece);
         let (Some(kind), Some(owner)) = (self.info.kinds.get(piece.kind), piece.owner) else {
-            return Figure::Sign(symbol);
+            return if symbol == '*' { Figure::Block } else { Figure::Sign(symbol) };
         };
         let sole = self.info.kinds.iter().filter(|kind| !kind.neutral).count() == 1;
         match (self.info.notation, kind.name.as_str()) {
@@ -87,12 +89,6 @@ impl Picture {
         }
     }
 
-    /// The piece that stands for a player in the legend.
-    pub(crate) fn emblem(&self, player: Player) -> Option<Piece> {
-        let kind = self.info.kinds.iter().position(|kind| !kind.neutral)?;
-        Some(Piece::new(kind, Some(player)))
-    }
-
     /// The numbers that variables put on a cell. Zeros show only where there are no pieces to see.
     pub(crate) fn numbers(&self, cell: Cell) -> String {
         let counters = self.view.variables.iter().filter_map(|(_, value)| counters(value));
@@ -103,25 +99,25 @@ impl Picture {
         values.iter().map(|value| value_text(&self.info, value)).collect::<Vec<_>>().join("/")
     }
 
-    /// A player's name, number of pieces and own variables.
-    pub(crate) fn player_line(&self, player: Player) -> String {
-        let mut facts = Vec::new();
-        if self.emblem(player).is_some() {
+    /// For each player of whom there is something to say: a piece of theirs, and their name, number
+    /// of pieces and own variables.
+    pub(crate) fn legend(&self) -> Vec<(Option<Piece>, String)> {
+        let kind = self.info.kinds.iter().position(|kind| !kind.neutral);
+        let entry = |player: Player| {
             let count =
                 self.view.pieces.values().filter(|piece| piece.owner == Some(player)).count();
-            facts.push(format!("{count} on the board"));
-        }
-        for (name, value) in &self.view.variables {
-            if let Value::PerPlayer(both) = value {
-                facts.push(format!("{name} {}", value_text(&self.info, &both[player.index()])));
+            let mut facts = Vec::from_iter(kind.map(|_| format!("{count} on the board")));
+            for (name, value) in &self.view.variables {
+                if let Value::PerPlayer(both) = value {
+                    facts.push(format!("{name} {}", value_text(&self.info, &both[player.index()])));
+                }
             }
-        }
-        let name = &self.info.players[player.index()];
-        printable(&if facts.is_empty() {
-            name.clone()
-        } else {
-            format!("{name}: {}", facts.join(", "))
-        })
+            let name = &self.info.players[player.index()];
+            let emblem = kind.map(|kind| Piece::new(kind, Some(player)));
+            (!facts.is_empty())
+                .then(|| (emblem, printable(&format!("{name}: {}", facts.join(", ")))))
+        };
+        Player::BOTH.into_iter().filter_map(entry).collect()
     }
 
     /// The variables that belong to neither player, each with its value.

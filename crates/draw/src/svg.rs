@@ -25,10 +25,10 @@ pub(crate) fn draw(picture: &Picture, caption: &str) -> String {
         None => (0.0, MARGIN / 2.0),
     };
     let (line_height, font_size, character) = LINE;
-    let players = Player::BOTH.map(|who| (picture.emblem(who), picture.player_line(who)));
+
     let facts = picture.shared_facts().into_iter().map(|fact| (None, fact));
     let caption = [(None, caption.to_owned())].into_iter().filter(|_| !caption.is_empty());
-    for (emblem, text) in caption.chain(players).chain(facts) {
+    for (emblem, text) in caption.chain(picture.legend()).chain(facts) {
         let mut x = MARGIN;
         if let Some(piece) = emblem {
             canvas.piece(piece, (x + 10.0, y + line_height / 2.0), 10.0);
@@ -100,6 +100,10 @@ impl Canvas<'_> {
             if board.contains(cell) || theme.solid {
                 let ground = if marked.contains(&cell) { theme.mark } else { theme.ground(cell) };
                 self.cell(board, cell, ground);
+            } else if board.shape == Shape::Square {
+                let ((x, y), half) = (at(cell), PITCH / 2.0);
+                let (x, y, fill) = (x - half, y - half, Paint::HOLE);
+                self.body.insert_str(0, &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{PITCH}\" height=\"{PITCH}\" fill=\"{fill}\"/>\n"));
             }
         }
         for &cell in &board.cells {
@@ -188,7 +192,7 @@ impl Canvas<'_> {
     fn piece(&mut self, piece: Piece, (x, y): Point, radius: f64) {
         let (figure, paint) = (self.picture.figure(piece), self.picture.theme.owner(piece.owner));
         let black = Paint::BLACK;
-        if !matches!(figure, Figure::Sign(_)) {
+        if matches!(figure, Figure::Disc | Figure::Token(_)) {
             self.add(format!(
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{paint}" stroke="{black}"/>"#
             ));
@@ -199,7 +203,7 @@ impl Canvas<'_> {
                 let style = format!(r#"fill="{}""#, paint.ink());
                 self.text(&sign.to_string(), (x, y), 1.3 * radius, &style);
             }
-            Figure::Sign('*') => {
+            Figure::Block => {
                 let reach = 0.8 * radius;
                 let corners =
                     points([(x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)]);

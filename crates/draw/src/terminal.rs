@@ -42,10 +42,7 @@ pub(crate) fn draw(picture: &Picture, colour: Colour) -> String {
         lines = Grid::new(picture, board, colour).lines();
         lines.push(String::new());
     }
-    let named_only = |who: Player| picture.player_line(who) == picture.info.players[who.index()];
-    if !Player::BOTH.into_iter().all(named_only) {
-        lines.extend(Player::BOTH.map(|player| legend(picture, player, colour)));
-    }
+    lines.extend(picture.legend().into_iter().map(|entry| legend(picture, entry, colour)));
     let mut facts = String::new();
     for fact in picture.shared_facts() {
         if !facts.is_empty() && facts.width() + fact.width() > LINE {
@@ -58,8 +55,9 @@ pub(crate) fn draw(picture: &Picture, colour: Colour) -> String {
     if text.trim().is_empty() { String::new() } else { format!("{}\n", text.trim_end()) }
 }
 
-fn legend(picture: &Picture, player: Player, colour: Colour) -> String {
-    let emblem = picture.emblem(player).map_or(String::new(), |piece| match colour {
+fn legend(picture: &Picture, (emblem, text): (Option<Piece>, String), colour: Colour) -> String {
+    let emblem = emblem.map_or(String::new(), |piece| match colour {
+        Colour::Off if text.starts_with(&format!("{}:", picture.symbol(piece))) => String::new(),
         Colour::Off => format!("{} ", picture.symbol(piece)),
         Colour::On => {
             let (ink, ground) =
@@ -67,18 +65,19 @@ fn legend(picture: &Picture, player: Player, colour: Colour) -> String {
             painted(&format!(" {} ", sign(picture, piece)), ink, ground) + " "
         }
     });
-    emblem + &picture.player_line(player)
+    emblem + &text
 }
 
 fn sign(picture: &Picture, piece: Piece) -> char {
     match picture.figure(piece) {
         Figure::Disc => '●',
+        Figure::Block => '◆',
         Figure::Token(sign) | Figure::Sign(sign) => sign,
     }
 }
 
 fn painted(text: &str, ink: Paint, ground: Paint) -> String {
-    format!("\x1b[1;38;5;{};48;5;{}m{text}\x1b[0m", ink.0, ground.0)
+    format!("\x1b[1;38;5;{};48;5;{}m{text}\x1b[0m", ink.0, ground.behind_text().0)
 }
 
 /// Pads to a width, with the odd space on the left so that digits line up.
@@ -114,9 +113,9 @@ impl<'p> Grid<'p> {
         for &row in &rows {
             let cells: String =
                 (0..self.board.width).map(|at| self.cell(Cell::new(at, row))).collect();
-            let [left, right] = [format!("{:>2}", row + 1), format!("{:<2}", row + 1)]
+            let [left, right] = [format!("{:>2} ", row + 1), format!(" {:<2}", row + 1)]
                 .map(|label| self.label(&label, Player::Second));
-            lines.push(format!("{}{left} {cells} {right}{}", self.indent(row), self.key(row)));
+            lines.push(format!("{}{left}{cells}{right}{}", self.indent(row), self.key(row)));
         }
         lines.push(self.letters(rows[rows.len() - 1]));
         lines
@@ -171,12 +170,16 @@ impl<'p> Grid<'p> {
         let (theme, marked) = (&self.picture.theme, self.picture.marked.contains(&cell));
         let present = self.board.contains(cell);
         let content = if present { self.content(cell) } else { String::new() };
-        if self.colour == Colour::Off || !(present || theme.solid) {
+        // Where dots show the cells, the holes between them are bare board.
+        let dotted = self.board.shape == Shape::Square
+            && !theme.chequered()
+            && !self.picture.info.kinds.is_empty();
+        if self.colour == Colour::Off || !(present || theme.solid || dotted) {
             return centred(&if marked { format!("[{content}]") } else { content }, self.width);
         }
         let ink = match self.picture.view.pieces.get(&cell) {
             Some(piece) => theme.owner(piece.owner),
-            None if content == "·" => Paint::FAINT,
+            None if content == "·" => Paint::DOT,
             None => Paint::BLACK,
         };
         let ground = if marked { theme.mark } else { theme.ground(cell) };

@@ -13,8 +13,22 @@ impl Paint {
     pub(crate) const WHITE: Paint = Paint(231);
     /// Neutral pieces.
     pub(crate) const PURPLE: Paint = Paint(54);
-    /// The dots of empty cells, and the numbers of squares.
+    /// Grid lines and coordinates.
     pub(crate) const FAINT: Paint = Paint(238);
+    /// The dots of empty cells in text.
+    pub(crate) const DOT: Paint = Paint(235);
+    /// The holes of a square board in SVG.
+    pub(crate) const HOLE: Paint = Paint(230);
+
+    /// White pieces have no outline in text, so they need darker wood.
+    pub(crate) fn behind_text(self) -> Paint {
+        match self.0 {
+            137 => Paint(94),
+            179 | 180 => Paint(137),
+            107 => Paint(64),
+            _ => self,
+        }
+    }
 
     fn rgb(self) -> [u8; 3] {
         let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
@@ -68,7 +82,7 @@ impl Theme {
         let (cells, mark) = match info.notation {
             Some(Notation::Othello) => ([29, 29], 106),
             _ if chequered => ([137, 180], 107),
-            _ if (has("yellow") || has("orange")) && !has("blue") => ([25, 25], 38),
+            _ if (has("yellow") || has("orange")) && !has("blue") => ([32, 32], 44),
             _ if has("yellow") || has("orange") => ([245, 245], 71),
             _ => ([179, 179], 107),
         };
@@ -102,7 +116,7 @@ fn paint_named(name: &str) -> Option<Paint> {
     Some(match name.to_lowercase().as_str() {
         "black" | "dark" => Paint::BLACK,
         "white" | "light" => Paint::WHITE,
-        "red" => Paint(160),
+        "red" => Paint(196),
         "yellow" | "gold" => Paint(226),
         "blue" => Paint(20),
         "green" => Paint(22),

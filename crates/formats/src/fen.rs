@@ -29,8 +29,7 @@ pub(crate) fn write<G: Game + ?Sized>(
     view: &View,
     move_number: u32,
 ) -> Option<String> {
-    let placement =
-        write_rows(info, board, &Symbols::declared(info), (0..board.height).rev(), view);
+    let placement = write_rows(info, board, &Symbols::for_fen(info), (0..board.height).rev(), view);
     if placement.contains(['(', '_']) {
         return None;
     }
@@ -54,7 +53,7 @@ pub(crate) fn read<G: Game + ?Sized>(
     let text = close_up(&if text.contains(' ') { text.into() } else { text.replace('_', " ") });
     let mut fields = text.trim_end_matches([';', ' ']).split(' ');
     let (placement, ranks) = (fields.next().unwrap_or(""), (0..board.height).rev());
-    let pieces = read_rows(info, board, &Symbols::declared(info), ranks, placement)?;
+    let pieces = read_rows(info, board, &Symbols::for_fen(info), ranks, placement)?;
     let mut view = View::new(match fields.next().map(str::to_ascii_lowercase).as_deref() {
         Some("w" | "white") => Player::First,
         Some("b" | "black") => Player::Second,
@@ -129,7 +128,7 @@ struct Right {
 fn rights(info: &Info, start: &View) -> Vec<Right> {
     let right = |&cell: &Cell| {
         let rook = *start.pieces.get(&cell)?;
-        let king = standing(start, probe::kind(info, "king", 'k'), rook.owner?).next()?;
+        let king = standing(start, probe::kind(info, "king"), rook.owner?).next()?;
         let letter = [['K', 'Q'], ['k', 'q']][rook.owner?.index()][usize::from(cell < king)];
         Some(Right { letter, rook: (cell, rook), king: (king, start.pieces[&king]) })
     };
@@ -186,7 +185,7 @@ fn after_double_step<G: Game + ?Sized>(
     let mut before = view.clone();
     before.to_move = mover;
     let pawn = before.pieces.remove(&to)?;
-    if pawn != Piece::new(probe::kind(info, "pawn", 'p')?, Some(mover))
+    if pawn != Piece::new(probe::kind(info, "pawn")?, Some(mover))
         || before.pieces.insert(from, pawn).is_some()
     {
         return None;
@@ -201,7 +200,7 @@ fn refuse_impossible<G: Game + ?Sized>(
     board: &Board,
     view: &View,
 ) -> Parsed<()> {
-    let (king, pawn) = (probe::kind(info, "king", 'k'), probe::kind(info, "pawn", 'p'));
+    let (king, pawn) = (probe::kind(info, "king"), probe::kind(info, "pawn"));
     let kings = |view: &View, owner| standing(view, king, owner).count();
     let kings_vary =
         || probe::ever(game, |view| Player::BOTH.iter().any(|&who| kings(view, who) != 1));

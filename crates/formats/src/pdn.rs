@@ -13,7 +13,7 @@ pub(crate) fn resembles(text: &str) -> bool {
 }
 
 fn man_and_king(info: &Info) -> [Option<usize>; 2] {
-    [probe::kind(info, "man", 'm'), probe::kind(info, "king", 'k')]
+    [probe::kind(info, "man"), probe::kind(info, "king")]
 }
 
 pub(crate) fn write<G: Game + ?Sized>(game: &G, info: &Info, board: &Board, view: &View) -> String {

@@ -51,9 +51,7 @@ pub(crate) fn successors<G: Game + ?Sized>(game: &G, view: &View) -> Vec<View> {
     views.unwrap_or_default()
 }
 
-/// The owned kind with this name or, failing that, this letter.
-pub(crate) fn kind(info: &Info, name: &str, letter: char) -> Option<usize> {
-    let named = info.kinds.iter().position(|kind| !kind.neutral && kind.name == name);
-    named
-        .or_else(|| info.kinds.iter().position(|kind| !kind.neutral && kind.letter == Some(letter)))
+/// The owned kind with this name.
+pub(crate) fn kind(info: &Info, name: &str) -> Option<usize> {
+    info.kinds.iter().position(|kind| !kind.neutral && kind.name == name)
 }

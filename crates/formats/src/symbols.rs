@@ -2,6 +2,7 @@
 
 use plyground_core::{Info, Piece, Player};
 
+use crate::probe;
 use crate::text::only;
 
 /// One character for each piece of a game, no two alike, for position text and plain drawings.
@@ -15,7 +16,7 @@ pub struct Symbols(Vec<(Piece, char)>);
 impl Symbols {
     /// The symbols of a game.
     pub fn new(info: &Info) -> Symbols {
-        let mut symbols = Symbols::declared(info);
+        let mut symbols = Symbols(Vec::new()).with_declared(info);
         let sole = only(info.kinds.iter().enumerate().filter(|(_, kind)| !kind.neutral));
         if let Some((kind, _)) = sole {
             // Players who are named by a letter, as in tic-tac-toe, play that letter.
@@ -39,15 +40,25 @@ impl Symbols {
         symbols
     }
 
-    /// Only the symbols that come from the kinds' own letters.
-    pub(crate) fn declared(info: &Info) -> Symbols {
+    /// The symbols of FEN: its own letters for the six chessmen, and declared ones for the rest.
+    pub(crate) fn for_fen(info: &Info) -> Symbols {
         let mut symbols = Symbols(Vec::new());
-        for (kind, about) in info.kinds.iter().enumerate() {
-            if let Some(pair) = about.letter.and_then(both_cases) {
-                symbols.offer(info, kind, pair);
+        let names = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+        for (name, letter) in names.into_iter().zip("pnbrqk".chars()) {
+            if let Some(kind) = probe::kind(info, name) {
+                symbols.offer(info, kind, [letter.to_ascii_uppercase(), letter]);
             }
         }
-        symbols
+        symbols.with_declared(info)
+    }
+
+    fn with_declared(mut self, info: &Info) -> Symbols {
+        for (kind, about) in info.kinds.iter().enumerate() {
+            if let Some(pair) = about.letter.and_then(both_cases) {
+                self.offer(info, kind, pair);
+            }
+        }
+        self
     }
 
     /// Gives a kind these symbols, unless it has some or they are taken in either case.

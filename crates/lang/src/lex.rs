@@ -43,6 +43,9 @@ const SLIPS: [(&str, &str); 23] = [
     ("¬", "not"),
 ];
 
+/// The most characters in a name. Each use of a name may be quoted in a message.
+const MAX_NAME: usize = 1000;
+
 const FANCY_QUOTES: [char; 9] = ['“', '”', '„', '«', '»', '‘', '’', '\'', '`'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +174,12 @@ impl<'a> Lexer<'a, '_> {
     fn token(&mut self, first: char) -> Kind {
         if first == '_' || unicode_ident::is_xid_start(first) {
             let word = self.take_while(unicode_ident::is_xid_continue);
+            if word.chars().count() > MAX_NAME {
+                let message =
+                    format!("this name is longer than the limit of {MAX_NAME} characters");
+                self.report.error(Span::new(self.at - word.len(), self.at), message, "shorten it");
+                return Kind::Bad;
+            }
             RESERVED.iter().find(|&&r| r == word).map_or(Kind::Name, |word| Kind::Symbol(word))
         } else if first.is_ascii_digit() {
             self.number()
@@ -194,7 +203,10 @@ impl<'a> Lexer<'a, '_> {
         self.report.error(
             Span::new(start, self.at),
             format!("`{}` is neither a number nor a name", &self.text[start..self.at]),
-            "a number has only digits; a name starts with a letter, as does a cell such as `e4`",
+            match self.tokens.last().map(|last| &self.text[last.span.range()]) {
+Some("board") => "write `board square(8, 8)` or `board hex(11, 11)`",
+_ => "a number has only digits; a name starts with a letter, as does a cell such as `e4`",
+},
         );
         Kind::Bad
     }

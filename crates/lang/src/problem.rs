@@ -176,7 +176,11 @@ impl<'s> Report<'s> {
         self.errors > MAX_LISTED
     }
 
+    /// Warnings are dropped if there are errors, which may be their only cause.
     pub fn finish(mut self) -> Problems {
+        if self.has_errors() {
+            self.problems.retain(|problem| problem.severity == Severity::Error);
+        }
         self.problems.sort_by_key(|problem| problem.place.as_ref().map(|at| (at.line, at.column)));
         if self.is_full() {
             let message = format!("there are more mistakes than the {MAX_LISTED} listed");

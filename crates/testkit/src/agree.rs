@@ -140,7 +140,11 @@ impl<'g, G: Game + ?Sized> Side<'g, G> {
     }
 
     fn describe(&mut self, index: usize) -> Result<Description, Fault> {
-        self.ask(|game, state, legal, cx| game.describe(state, legal[index], cx))
+        let mut description =
+            self.ask(|game, state, legal, cx| game.describe(state, legal[index], cx))?;
+        // Two files may word the same rule differently.
+        description.place.iter_mut().for_each(|place| place.source_line.clear());
+        Ok(description)
     }
 
     fn priority(&mut self, index: usize) -> Result<i32, Fault> {

@@ -6,7 +6,7 @@ use plyground_core::Player;
 
 use super::frame::{Act, Acts, Frame, Role, Site};
 use super::recursion::Node;
-use super::types::{common, convert, describe, fits};
+use super::types::{common, convert, describe, extent};
 use super::{Checker, all, node, prim};
 use crate::suggest::counted;
 use crate::syntax::{self, Block, DefBody, Domain, Word};
@@ -149,7 +149,6 @@ impl<'a> Checker<'a> {
         let mut body = self.block(block);
         let returns = std::mem::take(&mut self.frame.returns);
         let first = returns.iter().find_map(|(ty, _)| ty.clone());
-        // A statement that didn't parse may have been a `return`.
         let mut sound = returns.iter().all(|(ty, _)| ty.is_some());
         let mut result = wanted.clone().or(first).unwrap_or(Type::Nothing);
         for (ty, span) in returns {
@@ -186,6 +185,10 @@ impl<'a> Checker<'a> {
             return_sets(&mut body.stmts);
         }
         if result != Type::Nothing && self.frame.end_looks_reachable {
+            let (values, depth) = extent(&result);
+            if self.spend(values * depth * depth, head).is_none() {
+                return (body.stmts, None);
+            }
             let kind = StmtKind::Return(self.any_value(&result, head));
             body.stmts.push(Stmt { kind, span: head });
         }
@@ -270,10 +273,7 @@ fn return_sets(stmts: &mut [Stmt]) {
     for stmt in stmts {
         match &mut stmt.kind {
             StmtKind::Return(value) => {
-                *value = value
-                    .take()
-                    .filter(|value| fits(&value.ty, &Type::Cells))
-                    .map(|value| convert(value, &Type::Cells));
+                *value = value.take().map(|value| convert(value, &Type::Cells));
             }
             StmtKind::If(_, yes, no) => {
                 with_stack(|| [yes, no].into_iter().for_each(|arm| return_sets(arm)))

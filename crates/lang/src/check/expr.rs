@@ -1,7 +1,7 @@
 //! Expressions other than names, calls and operators.
 
 use super::frame::Role;
-use super::types::{common, convert, describe};
+use super::types::{common, convert, describe, extent};
 use super::{Checker, all, node, prim};
 use crate::Span;
 use crate::syntax::{self, Each, ExprKind as Syntax};
@@ -34,6 +34,7 @@ impl<'a> Checker<'a> {
         self.level(expr.span, |c| {
             let checked = c.expr_kind(&expr.kind, expr.span)?;
             c.needs_board_for(&checked.ty, expr.span)?;
+            c.spend(extent(&checked.ty).1.saturating_sub(2), expr.span)?;
             Some(checked)
         })
     }

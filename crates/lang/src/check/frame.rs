@@ -12,7 +12,7 @@ use crate::syntax::{self, Word};
 use crate::tree::{Body, LocalId, Stmt, Type};
 use crate::{Span, with_stack};
 
-/// The most levels in the checked tree, so that whoever drops or clones it has stack enough.
+/// The most levels in the checked tree, so that cloning it fits a thread's usual 2 MiB of stack.
 const MAX_HEIGHT: usize = 1500;
 
 /// Something that code may do, and that isn't allowed everywhere.

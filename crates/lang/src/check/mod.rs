@@ -41,7 +41,7 @@ pub struct Checked {
 
 /// Checks a rule file, with the options that a user set as `(name, value)`.
 ///
-/// The error has every mistake found, and the warnings too.
+/// The error has every mistake found.
 pub fn check(source: &Source, options: &[(String, String)]) -> Result<Checked, Problems> {
     if source.text().len() > MAX_FILE_BYTES {
         return Err(decode::too_large(source.name()));
@@ -101,7 +101,10 @@ struct Checker<'a> {
     continued: HashSet<RuleId>,
     calls: recursion::Calls,
     frame: frame::Frame<'a>,
+    /// What is left of [`CONSTANT_FUEL`].
     fuel: u64,
+    /// See [`Checker::spend`].
+    spent: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -125,6 +128,7 @@ impl<'a> Checker<'a> {
             calls: recursion::Calls::default(),
             frame: frame::Frame::new(frame::Site::Formula, None),
             fuel: CONSTANT_FUEL,
+            spent: 0,
         }
     }
 

@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
         let known = (locals.iter().rev().map(|&(_, name)| name).take(400))
             .chain(self.global_names.iter().copied().take(400))
             .chain(BUILTINS.iter().map(|builtin| builtin.name))
-            .chain(["true", "false"]);
+            .chain(["true", "false", "stuck"]);
         let expected = EXPECTED.iter().find(|(names, _)| names.contains(&text));
         let help = if let Some(near) = nearest(text, known) {
             format!("did you mean `{near}`?")

@@ -137,7 +137,10 @@ impl<'a> Checker<'a> {
                         format!("the left of `{}` can't be a set of cells", op.symbol())
                     }
                     Op::In | Op::NotIn => format!("`{}` can't look for {a} in {b}", op.symbol()),
-                    _ => format!("`{}` can't stand between {a} and {b}", op.symbol()),
+                    _ if a == b => format!("`{}` can't take {a} on each side", op.symbol()),
+                    _ => {
+                        format!("`{}` can't take {a} on its left and {b} on its right", op.symbol())
+                    }
                 };
                 return self.error(at, message, self.operator_advice(op, &left, &right));
             }
@@ -182,6 +185,9 @@ impl<'a> Checker<'a> {
             }
             (Op::In | Op::NotIn, ..) => {
                 "`in` looks for a cell in a set, a number in a range, or a value in a list of its type"
+            }
+            (Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual, Cells, Cells) => {
+                return format!("compare their sizes: `count({a}) {} count({b})`", op.symbol());
             }
             (Op::Range, Cell, Cell) => {
                 return format!("write `{a} | between({a}, {b}) | {b}` for a line of cells");

@@ -93,9 +93,7 @@ impl<'a> Checker<'a> {
             }
             rule.map(|rule| Rule { body: frame.into_body(rule.body.stmts, rule.body.span), ..rule })
         }));
-        if self.report.has_errors() {
-            return rules;
-        }
+
         for id in ids.filter(|id| !self.continued.contains(id)) {
             if let Declared { syntax, tier: None, .. } = self.declared_rules[id] {
                 let name = &syntax.name.text;

@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
         self.in_scope(|c| {
             let (mut whole, mut warned) = (Block::default(), false);
             for stmt in &block.stmts {
-                if whole.leaves && !warned && !c.frame.broken {
+                if whole.leaves && !warned && !matches!(stmt.kind, Syntax::Return(_)) {
                     warned = true;
                     c.report.warning(
                         stmt.span,

@@ -9,6 +9,8 @@ use crate::{MAX_NESTING, Span};
 /// The most values in a list, those of lists inside it included.
 const MAX_LIST: usize = 100_000;
 
+const MAX_SPENT: usize = 1_000_000;
+
 const NAMED: [(&str, Type); 7] = [
     ("int", Type::Int),
     ("bool", Type::Bool),
@@ -47,6 +49,15 @@ pub(super) fn describe(ty: &Type) -> String {
     }
 }
 
+/// How many plain values a type holds, and inside how many lists.
+pub(super) fn extent(mut ty: &Type) -> (usize, usize) {
+    let (mut values, mut depth) = (1usize, 0);
+    while let Type::List(member, length) = ty {
+        (ty, values, depth) = (member, values.saturating_mul(*length), depth + 1);
+    }
+    (values, depth)
+}
+
 /// The type that values of both types can stand for.
 pub(super) fn common(a: &Type, b: &Type) -> Option<Type> {
     match (a, b) {
@@ -82,10 +93,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn list_type(&mut self, member: Type, length: usize, span: Span) -> Option<Type> {
-        let (mut inner, mut values, mut depth) = (&member, length, 1);
-        while let Type::List(next, length) = inner {
-            (inner, values, depth) = (next, values.saturating_mul(*length), depth + 1);
-        }
+        let ty = Type::List(Box::new(member), length);
+        let (values, depth) = extent(&ty);
         if values > MAX_LIST {
             let message = format!("this list is longer than the limit of {MAX_LIST} values");
             return self.error(span, message, "a range such as `1..n` can be of any length");
@@ -95,7 +104,19 @@ impl Checker<'_> {
                 format!("this list is nested deeper than the limit of {MAX_NESTING} levels");
             return self.error(span, message, "join lists with `+` instead");
         }
-        Some(Type::List(Box::new(member), length))
+        Some(ty)
+    }
+
+    /// Allows for nodes that the checked tree has, but the file doesn't spell out. Without this, a
+    /// short name for a huge type could fill the memory.
+    pub(super) fn spend(&mut self, nodes: usize, span: Span) -> Option<()> {
+        let before = self.spent;
+        self.spent += nodes;
+        if before <= MAX_SPENT && self.spent > MAX_SPENT {
+            let message = "the lists in this file go past the limit of a million operations";
+            self.complain(span, message, "use shorter lists, or fewer lists inside lists");
+        }
+        (nodes == 0 || self.spent <= MAX_SPENT).then_some(())
     }
 
     /// The value as a `wanted`. `what` names its place in messages.

@@ -3,7 +3,7 @@
 use super::{Failed, Parsed, Parser};
 use crate::lex::Kind;
 use crate::suggest::{did_you_mean, nearest};
-use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, Var, Word};
+use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, Op, Var, Word};
 
 /// The words that begin a declaration.
 const KEYWORDS: [&str; 22] = [
@@ -74,10 +74,11 @@ impl Parser<'_, '_> {
         match (word, second.kind) {
             ("otherwise", _) if second.starts_line => self.spelling(second) == "move",
             _ if second.starts_line => false,
-            (_, Kind::Name | Kind::Text(_)) => {
-                !matches!(self.spelling(second), "written" | "priority" | "noisy")
+            ("game" | "about", Kind::Text(_)) => true,
+            (_, Kind::Name) => !matches!(self.spelling(second), "written" | "priority" | "noisy"),
+            ("setup" | "evaluate" | "draft", Kind::Symbol("{")) => {
+                Op::from_symbol(self.spelling(self.previous())).is_none()
             }
-            ("setup" | "evaluate" | "draft", Kind::Symbol("{")) => true,
             ("when", Kind::Number | Kind::Symbol("my" | "their" | "true" | "not")) => true,
             _ => false,
         }
@@ -138,6 +139,7 @@ impl Parser<'_, '_> {
             "}" => {
                 return self.fail(token.span, "this `}` closes nothing", "remove it, or add the missing `{`");
             }
+            _ if token.indent > 0 && self.spelling(self.previous()) == "}" => "a statement belongs in a block; perhaps the `}` above closes its block too early".into(),
             "if" => "to end the game on a condition, write `when CONDITION { win }`; other statements belong in a block".into(),
             "else" => "to offer moves only when those above have none, write `otherwise`".into(),
             _ if token.kind == Kind::Name && next == "=" => {

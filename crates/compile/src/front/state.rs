@@ -1,0 +1,192 @@
+//! Between states in memory and states in the environment.
+
+use plyground_core::{Player, Rng};
+use plyground_lang::Span;
+use plyground_lang::tree::Per;
+
+use super::loops::Turns;
+use super::{AGAIN, FIELDS, Front, MEMORY, Values};
+use crate::arith::Binary;
+use crate::flow::{Address, Inst, Value};
+use crate::layout::{self, FormId};
+use crate::sets::{Node, Sort};
+
+impl Front<'_> {
+    pub(super) fn load(&mut self, sort: Sort, address: Address) -> Value {
+        let value = self.graph.given(sort);
+        self.flow.push(Inst::Load(value, address));
+        value
+    }
+
+    pub(super) fn store(&mut self, base: Value, offset: usize, value: Value) {
+        self.flow.push(Inst::Store(Address::at(base, offset), value));
+    }
+
+    /// Stores values one after another, and gives the offset after them.
+    pub(super) fn store_all(&mut self, base: Value, offset: usize, values: &[Value]) -> usize {
+        values.iter().fold(offset, |offset, &value| {
+            self.store(base, offset, value);
+            offset + self.layout.words(&[self.graph.sort(value)])
+        })
+    }
+
+    /// A pointer to new words in the stack frame.
+    pub(super) fn stack_words(&mut self, words: usize) -> Value {
+        self.flow.function.slots.push(words);
+        self.graph.make(Node::Slot(self.flow.function.slots.len() as u32 - 1))
+    }
+
+    /// The part of the environment that a subroutine needs.
+    pub(super) fn state_slots(&self) -> std::ops::Range<usize> {
+        0..FIELDS + self.layout.fields.len()
+    }
+
+    /// Makes a state in memory the current one, with `again` off, and gives its header.
+    pub(super) fn load_state(&mut self, source: Value) -> Value {
+        let header = self.load(Sort::ANY, Address::at(source, 0));
+        (self.env[AGAIN], self.env[MEMORY]) = (self.graph.zero, source);
+        for (at, field) in self.layout.fields.clone().into_iter().enumerate() {
+            self.env[FIELDS + at] = self.load(field.sort, Address::at(source, field.offset));
+        }
+        self.note_planes(header);
+        header
+    }
+
+    /// Takes up a move in hand from its state in memory, and gives the fixed parameters.
+    pub(super) fn resume(&mut self, form: FormId, source: Value, header: Value) -> Values {
+        let form = self.layout.forms[form];
+        if form.continued.is_some() && self.plays_again() {
+            let again = self.graph.with(Binary::And, header, layout::AGAIN as i64);
+            self.env[AGAIN] = self.graph.with(Binary::Ne, again, 0);
+        }
+        let mut offset = self.layout.fixed.start;
+        let sorts = self.layout.fixed_sorts(self.rules, form).into_iter();
+        let load = |sort| {
+            let value = self.load(sort, Address::at(source, offset));
+            offset += self.layout.words(&[sort]);
+            value
+        };
+        sorts.map(load).collect()
+    }
+
+    /// Writes the current state to a target that already holds its per-cell variables.
+    pub(super) fn store_state(&mut self, target: Value, header: Value, fixed: &[Value]) {
+        self.store(target, 0, header);
+        let end = self.store_all(target, self.layout.fixed.start, fixed);
+        (end..self.layout.fixed.end).for_each(|offset| self.store(target, offset, self.graph.zero));
+        let fields = self.env[FIELDS..self.state_slots().end].to_vec();
+        self.store_all(target, self.layout.fixed.end, &fields);
+    }
+
+    /// Copies the per-cell variables to another state in memory.
+    pub(super) fn copy_arrays(&mut self, from: Value, to: Value) -> Option<()> {
+        let arrays = self.layout.arrays.clone();
+        let copy = |this: &mut Self, index: Value| {
+            let word = this.load(Sort::ANY, Address::indexed(from, index, arrays.start));
+            this.flow.push(Inst::Store(Address::indexed(to, index, arrays.start), word));
+        };
+        self.over_words(arrays.len(), &[], copy)
+    }
+
+    /// Makes a copy of the per-cell variables in `target` the current ones.
+    pub(super) fn move_arrays(&mut self, target: Value) -> Option<()> {
+        let source = std::mem::replace(&mut self.env[MEMORY], target);
+        self.copy_arrays(source, target)
+    }
+
+    /// A turn for each index below `count`, which the budget doesn't pay for.
+    fn over_words(
+        &mut self,
+        count: usize,
+        slots: &[usize],
+        mut turn: impl FnMut(&mut Self, Value),
+    ) -> Option<()> {
+        if count <= 32 {
+            for index in 0..count {
+                let index = self.graph.word(index as i64);
+                turn(self, index);
+            }
+            return self.flow.current.map(drop);
+        }
+        let (depth, turns) = (std::mem::take(&mut self.depth), Turns::default());
+        let done = self.scoped(|this| {
+            let index = this.register(Sort::COUNT, this.graph.zero);
+            this.looping(&Turns { slots: [slots, &[index]].concat(), ..turns }, true, |this| {
+                turn(this, this.env[index]);
+                this.increase(index, this.graph.one);
+                Some(this.graph.with(Binary::Less, this.env[index], count as i64))
+            })
+        });
+        self.depth = depth;
+        done
+    }
+
+    /// A hash of the pieces alone.
+    pub(super) fn board_key(&mut self) -> Value {
+        let planes = self.env[FIELDS..FIELDS + self.layout.planes].to_vec();
+        self.key(&planes, 1)
+    }
+
+    /// A hash of the state without its clocks, with this player to move.
+    pub(super) fn repetition_key(&mut self, mover: Value) -> Option<Value> {
+        let fields = self.layout.fields.iter().zip(&self.env[FIELDS..]);
+        let fields: Values = fields.filter(|(field, _)| !field.clock).map(|(_, &v)| v).collect();
+        let key = self.key(&fields, 2);
+        let mover = self.graph.with(Binary::Mul, mover, Rng::new(3).word() as i64);
+        let key = self.graph.binary(Binary::Xor, key, mover);
+        self.scoped(|this| {
+            let key = this.register(Sort::ANY, key);
+            let vars = this.rules.vars.iter().zip(this.layout.vars.clone());
+            for (_, offset) in vars.filter(|(var, _)| var.per == Per::Cell && !var.clock) {
+                this.over_words(this.layout.grid.span(), &[key], |this, index| {
+                    let word =
+                        this.load(Sort::ANY, Address::indexed(this.env[MEMORY], index, offset));
+                    let joined = this.graph.binary(Binary::Xor, this.env[key], word);
+                    this.env[key] =
+                        this.graph.with(Binary::Mix, joined, Rng::new(4).word() as i64 | 1);
+                })?;
+            }
+            Some(this.env[key])
+        })
+    }
+
+    /// One multiplication for each two words, none of which waits for another.
+    fn key(&mut self, values: &[Value], seed: u64) -> Value {
+        let (graph, mut salt) = (&mut self.graph, Rng::new(seed));
+        let mut words = Vec::new();
+        for &value in values {
+            match graph.sort(value) {
+                Sort::Set => words.extend(graph.parts(value)),
+                _ => words.push(value),
+            }
+        }
+        let mut pair = |pair: &[Value]| {
+            let [a, b] = [0, 1].map(|at| {
+                let word = pair.get(at).copied().unwrap_or(graph.zero);
+                graph.with(Binary::Xor, word, salt.word() as i64)
+            });
+            graph.binary(Binary::Mix, a, b)
+        };
+        let mut parts: Values = words.chunks(2).map(&mut pair).collect();
+        if parts.is_empty() {
+            parts.push(pair(&[]));
+        }
+        graph.sum(&parts)
+    }
+
+    /// Builds something once for each player, where the header says that they move. It must leave
+    /// the flow.
+    pub(super) fn for_mover(
+        &mut self,
+        header: Value,
+        mut build: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let mover = self.graph.with(Binary::And, header, layout::MOVER as i64);
+        self.switch(mover, &[0, 1], &mut |this, at| this.playing(Player::BOTH[at], &mut build))
+    }
+
+    /// The head of a rule, for faults of the rule as a whole.
+    pub(super) fn span_of(&self, form: FormId) -> Span {
+        self.rule(form).body.span
+    }
+}

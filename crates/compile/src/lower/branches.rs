@@ -1,0 +1,80 @@
+//! Chooses between branching and computing both sides.
+//!
+//! Branches on the position are hard to predict, so cheap alternatives are both computed.
+
+use rustc_hash::FxHashSet;
+
+use super::{Lowering, Words};
+use crate::flow::{Pending, Value};
+use crate::sets::Node;
+
+/// The operations that are worth computing in vain to save a branch.
+const BRANCH_COST: usize = 48;
+
+impl Lowering<'_> {
+    /// Whether these values would take more new operations than a branch is worth.
+    fn costly(&self, values: &[Value]) -> bool {
+        let (mut cost, mut seen, mut open) = (0, FxHashSet::default(), values.to_vec());
+        let words = self.graph.grid.words;
+        while let Some(value) = open.pop() {
+            if !seen.insert(value) || self.recall(value).is_some() {
+                continue;
+            }
+            let node = self.graph.node(value);
+            cost += match node {
+                Node::Word(_) | Node::Set(_) | Node::Member(..) => 0,
+                Node::Flood(..) => return true,
+                Node::Run(..) | Node::Slide(..) | Node::ShiftBy(..) => 12 * words,
+                Node::HasLine(..) => 24 * words,
+                Node::Shift(..) => 2 * words,
+                _ => self.width(value),
+            };
+            if cost > BRANCH_COST {
+                return true;
+            }
+            open.extend(node.operands());
+        }
+        false
+    }
+
+    pub(super) fn select(&mut self, test: Value, a: Value, b: Value) -> Words {
+        let choice = self.word(test);
+        if self.code.as_const(choice).is_none() && !self.costly(&[a, b]) {
+            let pairs = self.words(a).into_iter().zip(self.words(b));
+            return pairs.map(|(a, b)| self.code.select(choice, a, b)).collect();
+        }
+        let mut ends = Vec::new();
+        for (arm, value) in self.code.branch(choice).into_iter().zip([a, b]) {
+            if self.code.land(arm).is_some() {
+                let words = self.words(value);
+                ends.extend(self.code.flow.leave(words));
+            }
+        }
+        self.code.land(ends).expect("one side of a branch is taken")
+    }
+
+    /// Ends the block, and gives the edges on which a test is true and false.
+    pub(super) fn branch(&mut self, test: Value) -> [Vec<Pending>; 2] {
+        if let Some(inner) = self.graph.denied(test) {
+            let [yes, no] = self.branch(inner);
+            return [no, yes];
+        }
+        if let Node::Select(first, a, b) = self.graph.node(test)
+            && self.recall(test).is_none()
+            && self.costly(&[a, b])
+        {
+            let mut edges = [Vec::new(), Vec::new()];
+            for (arm, test) in crate::deep(|| self.branch(first)).into_iter().zip([a, b]) {
+                if let Some(word) = self.graph.as_word(test) {
+                    edges[usize::from(word == 0)].extend(arm);
+                } else if self.code.land(arm).is_some() {
+                    let more = crate::deep(|| self.branch(test));
+                    edges.iter_mut().zip(more).for_each(|(edges, more)| edges.extend(more));
+                }
+            }
+            return edges;
+        }
+        let word = self.word(test);
+        self.code.branch(word).map(Vec::from_iter)
+    }
+}

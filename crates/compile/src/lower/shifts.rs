@@ -1,0 +1,118 @@
+//! Shifts across words, and floods.
+
+use super::{Lowering, Words};
+use crate::arith::Binary;
+use crate::flow::{Address, Inst, Value};
+use crate::grid::Dir;
+use crate::sets::{Id, Node};
+use crate::words::Op;
+
+impl Lowering<'_> {
+    /// Moves every bit up by `offset`, without regard to the board's edges.
+    fn slip(&mut self, words: &[Value], offset: i64) -> Words {
+        let (whole, bits) = (offset.div_euclid(64), offset.rem_euclid(64) as u64);
+        let zero = self.code.constant(0);
+        let get = |at: i64| usize::try_from(at).ok().and_then(|at| words.get(at)).unwrap_or(&zero);
+        let word = |at: i64| {
+            let high = self.code.with(Binary::Shl, *get(at - whole), bits);
+            if bits == 0 {
+                return high;
+            }
+            let low = self.code.with(Binary::Shr, *get(at - whole - 1), 64 - bits);
+            // Not `Or`, which Cranelift would turn into `shld`: that is slow on AMD.
+            self.code.binary(Binary::Xor, high, low)
+        };
+        (0..words.len() as i64).map(word).collect()
+    }
+
+    pub(super) fn shift(&mut self, words: &[Value], dir: Dir) -> Words {
+        let slipped = self.slip(words, self.graph.grid.offset(dir));
+        let landings = self.graph.shift(self.graph.all, dir);
+        let landings = self.words(landings);
+        self.zip(Binary::And, &slipped, &landings)
+    }
+
+    pub(super) fn shift_by(&mut self, set: Value, dx: Value, dy: Value) -> Words {
+        let graph = &mut *self.graph;
+        let (width, height) = (graph.grid.width as i64, graph.grid.height as i64);
+        let mut clamp = |part, side: i64| {
+            let part = graph.with(Binary::Max, part, -side);
+            graph.with(Binary::Min, part, side)
+        };
+        let (dx, dy) = (clamp(dx, width), clamp(dy, height));
+        let rows = graph.with(Binary::Mul, dy, graph.grid.stride as i64);
+        let offset = graph.binary(Binary::Add, rows, dx);
+        // Rotating is shifting, once the bits that would leave the rectangle are masked away.
+        let mut staying = |side: i64, step: Value, along_rows: bool| {
+            let mask = |by: i64| {
+                graph.set(graph.grid.cells_where(|column, row| {
+                    (0..side).contains(&(by + if along_rows { column } else { row } as i64))
+                }))
+            };
+            let masks: Vec<Value> = (-side..=side).map(mask).collect();
+            let index = graph.with(Binary::Add, step, side);
+            graph.pick(&masks, index)
+        };
+        let (columns, rows) = (staying(width, dx, true), staying(height, dy, false));
+        let staying = graph.and(columns, rows);
+        let staying = graph.and(set, staying);
+        let (words, offset) = (self.words(staying), self.word(offset));
+        let turned: Words =
+            words.iter().map(|&w| self.code.binary(Binary::Rotate, w, offset)).collect();
+        let moved = if words.len() == 1 { turned } else { self.carry_words(&turned, offset) };
+        let all = self.words(self.graph.all);
+        self.zip(Binary::And, &moved, &all)
+    }
+
+    /// Finishes a shift of several words, each already rotated by `offset`, by way of the stack.
+    fn carry_words(&mut self, turned: &[Value], offset: Value) -> Words {
+        // The offset is at most a row more than the board, so this margin covers it.
+        let (count, margin) = (turned.len(), turned.len() + 3);
+        let slots = &mut self.code.flow.function.slots;
+        slots.push(count + 2 * margin);
+        let slot = Op::Slot(slots.len() as u32 - 1);
+        let (base, zero) = (self.code.compute(slot, u64::MAX), self.code.constant(0));
+        for at in 0..count + 2 * margin {
+            let word = turned.get(at.wrapping_sub(margin)).unwrap_or(&zero);
+            self.code.flow.push(Inst::Store(Address::at(base, at), *word));
+        }
+        let (whole, start) =
+            (self.code.with(Binary::Sar, offset, 6), self.code.constant(margin as u64 - 1));
+        let start = self.code.binary(Binary::Sub, start, whole);
+        let ones = self.code.constant(u64::MAX);
+        let stayed = self.code.binary(Binary::Shl, ones, offset);
+        let load = |at| {
+            let word = self.code.given(u64::MAX);
+            self.code.flow.push(Inst::Load(word, Address::indexed(base, start, at)));
+            word
+        };
+        let loaded: Words = (0..=count).map(load).collect();
+        let join = |pair: &[Value]| {
+            let low = self.code.binary(Binary::AndNot, pair[0], stayed);
+            let high = self.code.binary(Binary::And, pair[1], stayed);
+            self.code.binary(Binary::Or, low, high)
+        };
+        loaded.windows(2).map(join).collect()
+    }
+
+    pub(super) fn flood(&mut self, from: Value, within: Value, dirs: Id) -> Words {
+        let seeds = self.graph.make(Node::And(from, within));
+        let (seeds, within) = (self.words(seeds), self.words(within));
+        let possible: Vec<u64> = within.iter().map(|&word| self.code.possible(word)).collect();
+        let (head, reached) = self.code.enter_loop(seeds, &possible);
+        let steps: Vec<Words> =
+            self.graph.dirs(dirs).iter().map(|&d| self.shift(&reached, d)).collect();
+        let mut next = Vec::new();
+        for at in 0..reached.len() {
+            let words: Words = steps.iter().map(|step| step[at]).chain([reached[at]]).collect();
+            let near = self.code.join(Binary::Or, &words);
+            next.push(self.code.binary(Binary::And, near, within[at]));
+        }
+        let changes = self.zip(Binary::Xor, &next, &reached);
+        let grew = self.any(&changes);
+        let [again, done] = self.code.branch(grew);
+        self.code.repeat(again, head, next.clone());
+        self.code.land(done);
+        next
+    }
+}

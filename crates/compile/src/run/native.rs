@@ -1,0 +1,211 @@
+//! Owns the machine code of a program, and calls it.
+#![allow(unsafe_code, reason = "this is where generated code is called")]
+
+use std::mem::{ManuallyDrop, offset_of};
+use std::sync::Mutex;
+
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+use plyground_core::limits;
+
+use super::emit::{self, Target};
+use super::{Failed, Services};
+use crate::arith::nth_bit;
+use crate::flow::{FunctionId, Host, Inst};
+use crate::words::Program;
+
+/// Which instructions machine code may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Features {
+    /// All that this processor has.
+    Detected,
+    /// Only those that every processor of its kind has.
+    Baseline,
+}
+
+/// What generated code reads and writes through its first argument.
+#[repr(C)]
+pub struct Frame<'a> {
+    steps_left: i64,
+    budget: i64,
+    /// One more than the site of the fault, or 0.
+    fault: u64,
+    host: Services<'a>,
+}
+
+pub const STEPS_LEFT: i32 = offset_of!(Frame, steps_left) as i32;
+pub const BUDGET: i32 = offset_of!(Frame, budget) as i32;
+pub const FAULT: i32 = offset_of!(Frame, fault) as i32;
+
+type Entry = unsafe extern "C" fn(*mut Frame, *const u64, *mut u64, u64) -> u64;
+
+/// Past this many operations, the time to compile matters more than the speed of the result.
+const LARGE_ROUTINE: usize = 30_000;
+/// Stack that any thread is trusted to have left.
+const SAFE_STACK: usize = 32 << 10;
+
+pub struct Native {
+    /// Locked never; the mutex only lets threads share the owner.
+    module: ManuallyDrop<Mutex<JITModule>>,
+    entries: Vec<Option<Entry>>,
+    /// The code holds this address.
+    tables: Box<[u64]>,
+    /// The most bytes of stack that a call can take.
+    stack: usize,
+}
+
+impl Native {
+    /// Compiles these entries, and all that they call.
+    pub fn compile(
+        program: &Program,
+        entries: &[FunctionId],
+        features: Features,
+    ) -> Result<Native, String> {
+        let wanted = reachable(program, entries);
+        let large = wanted.iter().any(|&id| program.routines[id].size() > LARGE_ROUTINE);
+        let isa = target_isa(features, large)?;
+        let module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        // From here on, dropping `native` frees the code, whatever goes wrong.
+        let mut native = Native {
+            module: ManuallyDrop::new(Mutex::new(module)),
+            entries: vec![None; program.routines.len()],
+            tables: program.tables.clone().into(),
+            stack: 0,
+        };
+        let target =
+            Target { tables: native.tables.as_ptr() as u64, nth_bit: bit_finder(features) };
+        let module = native.module.get_mut().map_err(|error| error.to_string())?;
+        let ids = emit::declare(module, program, &wanted)?;
+        let mut context = module.make_context();
+        for &id in &wanted {
+            let frame = emit::define(module, &mut context, program, id, &ids, &target)?;
+            let depth = if program.routines[id].recursive { limits::STEPS_PER_MOVE + 1 } else { 1 };
+            native.stack += frame * depth;
+        }
+        module.finalize_definitions().map_err(|error| error.to_string())?;
+        for &id in entries {
+            let code = module.get_finalized_function(ids[&id]);
+            // SAFETY: an entry takes three words and returns one, and `emit` gives every function
+            // the platform's C convention with the frame as its first argument.
+            native.entries[id] = Some(unsafe { std::mem::transmute::<*const u8, Entry>(code) });
+        }
+        Ok(native)
+    }
+
+    /// The code of an entry, if it was compiled.
+    #[inline]
+    pub fn entry(&self, id: FunctionId) -> Option<Code<'_>> {
+        Some(Code { address: self.entries[id]?, owner: self })
+    }
+}
+
+/// An entry in machine code, which lives as long as its owner.
+pub struct Code<'a> {
+    address: Entry,
+    owner: &'a Native,
+}
+
+impl Code<'_> {
+    /// # Safety
+    /// The source must be a state of the game that the program was built for, and the target must
+    /// have the room that this entry needs. The code checks no address.
+    #[inline]
+    pub unsafe fn run(
+        &self,
+        source: *const u64,
+        target: *mut u64,
+        argument: u64,
+        host: Services<'_>,
+    ) -> Result<u64, Failed> {
+        let budget = host.budget.min(i64::MAX as u64) as i64;
+        let mut frame = Frame { steps_left: budget, budget, fault: 0, host };
+        // SAFETY: the owner keeps the code alive, and the caller vouches for the buffers.
+        let mut go = || unsafe { (self.address)(&mut frame, source, target, argument) };
+        let result = match self.owner.stack {
+            0..=SAFE_STACK => go(),
+            stack => stacker::maybe_grow(stack + SAFE_STACK, stack + 2 * SAFE_STACK, go),
+        };
+        if frame.fault == 0 { Ok(result) } else { Err(Failed(frame.fault as u32 - 1)) }
+    }
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        // SAFETY: the module is taken once, here. No code is running, since every call borrows
+        // `self`, and the entries go with it.
+        unsafe {
+            let module = ManuallyDrop::take(&mut self.module);
+            module.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).free_memory();
+        }
+    }
+}
+
+fn reachable(program: &Program, entries: &[FunctionId]) -> Vec<FunctionId> {
+    let (mut seen, mut open) = (vec![false; program.routines.len()], entries.to_vec());
+    while let Some(id) = open.pop() {
+        if !std::mem::replace(&mut seen[id], true) {
+            for inst in program.routines[id].function.blocks.iter().flat_map(|block| &block.insts) {
+                if let Inst::Call { function, .. } = inst {
+                    open.push(*function);
+                }
+            }
+        }
+    }
+    (0..seen.len()).filter(|&id| seen[id]).collect()
+}
+
+fn target_isa(features: Features, large: bool) -> Result<OwnedTargetIsa, String> {
+    let mut flags = settings::builder();
+    for (name, value) in [
+        ("opt_level", if large { "none" } else { "speed" }),
+        ("regalloc_algorithm", if large { "single_pass" } else { "backtracking" }),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+        ("enable_llvm_abi_extensions", "true"),
+        ("unwind_info", "false"),
+        ("is_pic", "false"),
+    ] {
+        flags.set(name, value).map_err(|error| error.to_string())?;
+    }
+    let builder: isa::Builder =
+        cranelift_native::builder_with_options(features == Features::Detected)?;
+    builder.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
+}
+
+/// The address of the function that serves the history to generated code.
+pub fn service_address(service: Host) -> u64 {
+    macro_rules! address {
+        ($service:expr) => {{
+            extern "C" fn serve(frame: &mut Frame, key: u64) -> u64 {
+                frame.host.serve($service, key)
+            }
+            serve as *const () as u64
+        }};
+    }
+    match service {
+        Host::Count => address!(Host::Count),
+        Host::ReturnsTo => address!(Host::ReturnsTo),
+        Host::Push => address!(Host::Push),
+        Host::Rewind => address!(Host::Rewind),
+    }
+}
+
+/// The address of the fastest function here that finds the nth set bit. Cranelift has no `pdep`.
+fn bit_finder(features: Features) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if features == Features::Detected && is_x86_feature_detected!("bmi2") {
+        #[target_feature(enable = "bmi2")]
+        extern "C" fn deposit(word: u64, n: u64) -> u64 {
+            std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(n as u32), word)
+        }
+        return deposit as *const () as u64;
+    }
+    let _ = features;
+    extern "C" fn portable(word: u64, n: u64) -> u64 {
+        nth_bit(word, n)
+    }
+    portable as *const () as u64
+}

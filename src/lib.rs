@@ -1,1 +1,49 @@
-//! Plyground.
+//! Describe a two-player board game in a page of rules, and get a fast opponent.
+//!
+//! [`load`] compiles a bundled game or a rule file to machine code. The result is a [`Game`], as a
+//! Rust type of your own can be, and everything else works for any `Game`: a [`Line`] keeps the
+//! moves played, an [`Engine`] finds the next one, and a [`Picture`] draws the board.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use plyground::{Engine, Line, Settings};
+//!
+//! let game = plyground::load("tictactoe")?;
+//! let mut line = Line::new(&game);
+//! for text in ["a1", "a2", "b1", "b2"] {
+//!     line.play_text(text)?;
+//! }
+//! let mut engine = Engine::new(&game, Settings::default());
+//! let analysis = engine.search(&line, &AtomicBool::new(false), |_progress| {})?;
+//! assert_eq!(analysis.best.unwrap().text, "c1");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bundled;
+mod load;
+mod spec;
+
+pub use bundled::bundled_names;
+pub use load::{Compiled, LoadError, RuleFile, load};
+#[doc(inline)]
+pub use plyground_compile::{Backend, RuleGame};
+#[doc(inline)]
+pub use plyground_core::{
+    Board, Buffers, Cell, Checked, Context, Description, Fault, Faulted, Game, History, Info, Line,
+    Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng, Shape,
+    Tally, Value, View, ViewError, limits, perft,
+};
+#[doc(inline)]
+pub use plyground_draw::{Colour, Picture};
+#[doc(inline)]
+pub use plyground_formats::{
+    Position, PositionError, general_position_text, line_position_text, position_text,
+    read_position,
+};
+#[doc(inline)]
+pub use plyground_lang::{GameOption, Problem, Problems, Severity};
+#[doc(inline)]
+pub use plyground_search::{Analysis, Engine, Limits, Method, Objective, Settings, Value as Score};
+#[doc(hidden)]
+pub use spec::{nearest, settings};

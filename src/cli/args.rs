@@ -1,0 +1,179 @@
+//! Commands and flags. The comments here are the help text.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use plyground::{Backend, Rng};
+
+const SYNTAX: &str = "\
+GAME is a bundled name or the path of a rule file, with options after a colon:
+  reversi    go:size=13,komi=6.5    my/rules.game
+
+PLAYER is human, auto, random, minimax, alphabeta or mcts, with settings after a colon:
+  auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1";
+
+/// Describe a two-player board game in a page of rules, and get a fast opponent.
+#[derive(Parser)]
+#[command(name = "plyground", bin_name = "plyground", version, after_help = SYNTAX)]
+#[command(args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Global {
+    /// Print one JSON object, which on failure has `error`
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Seed for random choices; with one thread and no time limit, a run repeats exactly
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How the rules are run
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t = BackendName::Native)]
+    pub backend: BackendName,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, alias = "colour", value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+impl Global {
+    /// A generator from `--seed`, or else one that differs from run to run.
+    pub fn rng(&self) -> Rng {
+        Rng::new(self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BackendName {
+    #[value(alias = "cranelift")]
+    Native,
+    Interpreter,
+}
+
+impl From<BackendName> for Backend {
+    fn from(name: BackendName) -> Backend {
+        match name {
+            BackendName::Native => Backend::Native,
+            BackendName::Interpreter => Backend::Interpreter,
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the bundled games
+    Games,
+    #[command(flatten)]
+    OnGame(GameCommand),
+}
+
+#[derive(Subcommand)]
+pub enum GameCommand {
+    /// Play a game in the terminal
+    #[command(after_help = SYNTAX)]
+    Play(PlayArgs),
+    /// Show the board, the legal moves and the position text
+    Show(ShowArgs),
+    /// Find the best move, and say why
+    #[command(alias = "analyse", after_help = SYNTAX)]
+    Analyze(AnalyzeArgs),
+    /// Count the move sequences of exactly DEPTH moves
+    Perft(PerftArgs),
+    /// Measure random games on one thread
+    Bench(BenchArgs),
+    /// Report the mistakes in a rule file, and try it in random games
+    Check(GameArg),
+}
+
+impl GameCommand {
+    pub fn game(&self) -> &str {
+        match self {
+            GameCommand::Play(PlayArgs { start, .. })
+            | GameCommand::Show(ShowArgs { start, .. })
+            | GameCommand::Analyze(AnalyzeArgs { start, .. })
+            | GameCommand::Perft(PerftArgs { start, .. })
+            | GameCommand::Bench(BenchArgs { start, .. }) => &start.game.game,
+            GameCommand::Check(arg) => &arg.game,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct GameArg {
+    /// A bundled name or the path of a rule file, with options after a colon: go:size=13
+    pub game: String,
+}
+
+#[derive(Args)]
+pub struct StartArgs {
+    #[command(flatten)]
+    pub game: GameArg,
+    /// Start from this position, written as `show` prints it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub position: Option<String>,
+    /// Play these moves first: "f5 d6"
+    #[arg(long, allow_hyphen_values = true)]
+    pub moves: Option<String>,
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    /// Who plays the first player's side
+    #[arg(long, value_name = "PLAYER", default_value = "human")]
+    pub first: String,
+    /// Who plays the second player's side
+    #[arg(long, value_name = "PLAYER", default_value = "auto")]
+    pub second: String,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    /// Also draw the board in this file
+    #[arg(short, long, value_name = "FILE.svg")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct AnalyzeArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    /// The method and its limits
+    #[arg(long, default_value = "auto")]
+    pub player: String,
+}
+
+#[derive(Args)]
+pub struct PerftArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    /// Whole moves in each sequence
+    pub depth: usize,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    /// How long to play [default: 1]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<Duration>,
+    /// Stop after this many games, however long they take
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub games: Option<u64>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&number| number > 0.0);
+    let duration = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
+    duration.ok_or("write a number of seconds above 0, such as 0.5")
+}

@@ -1,0 +1,82 @@
+//! The command line. Each command turns its arguments into a [`Report`], for any `Game`.
+
+mod analyze;
+mod args;
+mod bench;
+mod check;
+mod games;
+mod interrupt;
+mod output;
+mod perft;
+mod play;
+mod player;
+mod report;
+mod show;
+mod start;
+
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use plyground::{Compiled, Game, Problems, RuleFile};
+
+use args::{Cli, Command, GameCommand, Global};
+use output::Output;
+use report::{Failure, Report, Status};
+
+pub fn main() -> ! {
+    let cli = Cli::try_parse().unwrap_or_else(|error| answer_without_command(&error));
+    let output = Output::new(cli.global.json, cli.global.color);
+    interrupt::watch(output);
+    let report = match &cli.command {
+        Command::Games => games::run(),
+        Command::OnGame(command) => load_and_run(command, &cli.global, output),
+    };
+    output.finish(report.unwrap_or_else(Report::from))
+}
+
+/// Help, the version, or wrong usage: with `--json`, each is one object too.
+fn answer_without_command(error: &clap::Error) -> ! {
+    let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    let text = error.render().to_string();
+    let report = match error.use_stderr() {
+        true => Failure::rendered(text).with_status(Status::Usage).into(),
+        false => Report::new(serde_json::json!({ "text": text }), text),
+    };
+    Output::new(json, clap::ColorChoice::Never).finish(report)
+}
+
+fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Result<Report, Failure> {
+    let loaded = RuleFile::find(command.game()).and_then(|file| {
+        let began = Instant::now();
+        Ok((file.compile(global.backend.into())?, began.elapsed()))
+    });
+    match (loaded, command) {
+        (Ok((Compiled { game, warnings, .. }, compile_time)), _) => {
+            run(command, &game, &Session { global, output, compile_time, warnings })
+        }
+        (Err(error), GameCommand::Check(_)) => {
+            Ok(check::failed(error.into(), &Problems::default()))
+        }
+        (Err(error), _) => Err(error.into()),
+    }
+}
+
+/// What every command has besides its game and its own arguments.
+struct Session<'a> {
+    global: &'a Global,
+    output: Output,
+    /// From the text of the rules to a game that can be played.
+    compile_time: Duration,
+    warnings: Problems,
+}
+
+fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Report, Failure> {
+    match command {
+        GameCommand::Play(args) => play::run(game, args, session),
+        GameCommand::Show(args) => show::run(game, args, session),
+        GameCommand::Analyze(args) => analyze::run(game, args, session),
+        GameCommand::Perft(args) => perft::run(game, args, session),
+        GameCommand::Bench(args) => bench::run(game, args, session),
+        GameCommand::Check(_) => Ok(check::run(game, session)),
+    }
+}

@@ -1,0 +1,118 @@
+//! Everything that the program writes: standard output, standard error and files.
+//!
+//! Text from rule files and arguments passes through [`printable`] here, so that it can't send
+//! escape codes to the terminal.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, process};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use plyground::Colour;
+use plyground_draw::printable;
+
+use super::report::{Report, Status};
+
+/// Held by whoever writes the final report or a file, so that Ctrl-C neither prints a second
+/// report nor leaves half a file.
+static EXIT: Mutex<()> = Mutex::new(());
+
+fn hold_exit() -> MutexGuard<'static, ()> {
+    EXIT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    json: bool,
+    /// For the stream that people read: standard output, or with `--json` standard error.
+    pub colour: Colour,
+}
+
+impl Output {
+    pub fn new(json: bool, choice: ColorChoice) -> Output {
+        let automatic = match json {
+            true => AutoStream::choice(&io::stderr()),
+            false => AutoStream::choice(&io::stdout()),
+        };
+        let colour = match choice {
+            ColorChoice::Always => Colour::On,
+            ColorChoice::Auto if automatic != anstream::ColorChoice::Never => Colour::On,
+            _ => Colour::Off,
+        };
+        Output { json, colour }
+    }
+
+    /// Shows a drawing and text to a person who is playing. It fails if nobody reads any more.
+    pub fn show(self, picture: &str, text: &str) -> io::Result<()> {
+        let all = picture.to_owned() + &printable(text);
+        if self.json { to_stderr(&all) } else { to_stdout(&all) }
+    }
+
+    /// A remark that is no part of the result.
+    pub fn note(self, text: &str) {
+        // With standard error gone, there is nowhere to report that it is.
+        let _ = to_stderr(&line(&printable(text)));
+    }
+
+    /// A line of progress, if a person is watching.
+    pub fn progress(self, text: impl FnOnce() -> String) {
+        if io::stderr().is_terminal() {
+            self.note(&text());
+        }
+    }
+
+    /// Prints the report and ends the program.
+    pub fn finish(self, report: Report) -> ! {
+        let _exit = hold_exit();
+        let written = to_stdout(&match self.json {
+            true => format!("{}\n", report.json),
+            false => report.picture + &line(&printable(&report.text)),
+        });
+        self.note(&report.message);
+        match written {
+            // A reader such as `head` may leave when it has seen enough.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                self.note(&format!("error: can't write to standard output: {error}"));
+                process::exit(Status::Failed as i32)
+            }
+            _ => process::exit(report.status as i32),
+        }
+    }
+}
+
+/// The text with one line end, unless it is empty.
+fn line(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{}\n", text.trim_end()) }
+}
+
+fn to_stdout(text: &str) -> io::Result<()> {
+    let mut stream = AutoStream::always(io::stdout().lock());
+    stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+}
+
+fn to_stderr(text: &str) -> io::Result<()> {
+    AutoStream::always(io::stderr().lock()).write_all(text.as_bytes())
+}
+
+/// Replaces a file in one step, so that a reader sees all of the old or all of the new.
+/// A link keeps pointing at the file, and the file keeps its permissions.
+pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
+    let _exit = hold_exit();
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(&path, text);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let create = |draft: &Path| fs::File::create_new(draft);
+    let mut draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
+    draft.write_all(text.as_bytes())?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,255 @@
+//! `play`.
+
+use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
+
+use plyground::{Analysis, Engine, Game, MoveError, Payoff, Picture, Settings, limits};
+use serde_json::json;
+
+use super::args::PlayArgs;
+use super::output::Output;
+use super::player::{self, Contestant};
+use super::report::{
+    Failure, Report, grouped, legal_moves_text, payoff_json, result_text, wrapped,
+};
+use super::start::Start;
+use super::{Session, analyze, interrupt};
+
+const HELP: &str = "Type a move, or: moves, hint, undo, board, position, rules, help, quit.";
+
+pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Report, Failure> {
+    let mut rng = session.global.rng();
+    let mut engine = |flag, text| {
+        player::read(flag, text, session.global, &mut rng).map(|contestant| match contestant {
+            Contestant::Human => None,
+            Contestant::Computer(settings) => Some(Engine::new(game, settings)),
+        })
+    };
+    let engines = [engine("--first", &args.first)?, engine("--second", &args.second)?];
+    let mut advice = Settings::default();
+    advice.seed = rng.word();
+    let mut table = Table {
+        start: Start::new(game, &args.start, session.output)?,
+        names: game.info().players,
+        engines,
+        adviser: Engine::new(game, advice),
+        output: session.output,
+    };
+    let report = match table.play() {
+        Ok(payoff) => table.report(payoff),
+        Err(Stop::Left) => table.report(None),
+        Err(Stop::Failed(failure)) => return Err(failure),
+    };
+    // Freeing large tables takes time that the end of the program doesn't.
+    std::mem::forget(table);
+    Ok(interrupt::marked(report))
+}
+
+/// Why a game stops before its end.
+enum Stop {
+    /// By `quit`, Ctrl-C, the end of the input or a closed pipe.
+    Left,
+    Failed(Failure),
+}
+
+impl From<plyground::Fault> for Stop {
+    fn from(fault: plyground::Fault) -> Stop {
+        Stop::Failed(fault.into())
+    }
+}
+
+impl From<MoveError> for Stop {
+    fn from(error: MoveError) -> Stop {
+        match error {
+            MoveError::Fault(fault) => fault.into(),
+            other => Stop::Failed(Failure::new(other)),
+        }
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Stop::Left,
+            _ => Stop::Failed(Failure::new(format!("can't use the terminal: {error}"))),
+        }
+    }
+}
+
+struct Table<'g, G: Game> {
+    start: Start<'g, G>,
+    names: [String; 2],
+    /// `None` for a person.
+    engines: [Option<Engine<'g, G>>; 2],
+    /// Gives hints.
+    adviser: Engine<'g, G>,
+    output: Output,
+}
+
+impl<G: Game> Table<'_, G> {
+    /// Plays to the end, or to the limit on moves, where there is no payoff.
+    fn play(&mut self) -> Result<Option<Payoff>, Stop> {
+        let people = self.engines.iter().any(Option::is_none);
+        self.say(&self.start.line.game().info().title)?;
+        if people {
+            self.say(&format!("{}{HELP}", self.rules()))?;
+        }
+        // Between two programs, a board for each move is of use only to someone watching.
+        let watched = people || io::stdout().is_terminal();
+        loop {
+            let payoff = self.start.line.payoff()?;
+            let ended = payoff.is_some() || self.start.line.at_move_limit();
+            if watched || ended {
+                self.draw()?;
+            }
+            if ended {
+                return Ok(payoff);
+            }
+            let mover = self.mover();
+            // A report costs as much as the game is long, and a program heeds Ctrl-C by itself.
+            let played = self.start.line.moves().len();
+            if self.engines[mover].is_none() || played < 500 || played.is_multiple_of(100) {
+                interrupt::so_far(self.report(None));
+            }
+            match &mut self.engines[mover] {
+                None => self.ask_person()?,
+                Some(engine) => {
+                    let analysis = think(engine, &self.start)?;
+                    let Some(best) = analysis.best else { return Err(MoveError::Over.into()) };
+                    self.start.line.play(&best.actions)?;
+                    self.say(&format!("{} plays {}.", self.names[mover], best.text))?;
+                }
+            }
+        }
+    }
+
+    fn mover(&self) -> usize {
+        self.start.line.game().to_move(self.start.line.state()).index()
+    }
+
+    fn say(&self, text: &str) -> io::Result<()> {
+        self.output.show("", &format!("{text}\n"))
+    }
+
+    fn draw(&self) -> io::Result<()> {
+        let picture = Picture::new(&self.start.line).text(self.output.colour);
+        self.output.show(&format!("\n{picture}"), "")
+    }
+
+    fn rules(&self) -> String {
+        let about = self.start.line.game().info().about;
+        if about.is_empty() { about } else { wrapped("", about.split_whitespace(), 0) + "\n" }
+    }
+
+    /// Reads lines until one of them changes the position.
+    fn ask_person(&mut self) -> Result<(), Stop> {
+        let legal: Vec<_> =
+            self.start.line.legal_moves()?.into_iter().map(|legal| legal.text).collect();
+        let forced =
+            if let [only] = &legal[..] { format!(" (only {only})") } else { String::new() };
+        let prompt = format!("{} to move{forced}> ", self.names[self.mover()]);
+        loop {
+            self.output.show("", &prompt)?;
+            let typed = read_line()?;
+            // A terminal has echoed the line already.
+            if typed.is_none() || !io::stdin().is_terminal() {
+                self.say(typed.as_deref().unwrap_or(""))?;
+            }
+            let typed = typed.filter(|_| !interrupt::stopped()).ok_or(Stop::Left)?;
+            // A move comes before a command of the same name, which `/` then reaches.
+            match self.start.line.play_text(&typed.split_whitespace().collect::<String>()) {
+                Err(MoveError::Illegal(_)) => {}
+                played => return Ok(played?),
+            }
+            match typed.strip_prefix('/').unwrap_or(&typed).to_lowercase().as_str() {
+                "" => {}
+                "quit" | "exit" => return Err(Stop::Left),
+                "help" | "?" => self.say(HELP)?,
+                "rules" if self.rules().is_empty() => {
+                    self.say("The rule file has no `about` text.")?
+                }
+                "rules" => self.say(self.rules().trim_end())?,
+                "board" => self.draw()?,
+                "position" => self.say(&self.start.position_text())?,
+                "moves" => {
+                    self.say(&wrapped("Legal moves:", legal.iter().map(String::as_str), 2))?
+                }
+                "hint" => self.hint()?,
+                "undo" if self.undo()? => return Ok(()),
+                "undo" => self.say("There is no move of yours to take back.")?,
+                _ => {
+                    let shown: String = typed.chars().take(60).collect();
+                    self.say(&format!(
+                        "`{shown}` is not a legal move.\n{}",
+                        legal_moves_text(&legal, &typed)
+                    ))?;
+                }
+            }
+        }
+    }
+
+    fn hint(&mut self) -> Result<(), Stop> {
+        let analysis = think(&mut self.adviser, &self.start)?;
+        let value = analyze::value_text(self.start.line.game(), &analysis);
+        let best = analysis.best.map_or(String::new(), |best| best.text);
+        Ok(self.say(&format!("Hint: {best} ({value})"))?)
+    }
+
+    /// Takes back a person's last move and the replies to it, if there is such a move.
+    fn undo(&mut self) -> io::Result<bool> {
+        let line = &mut self.start.line;
+        let by_person =
+            |state: &G::State| self.engines[line.game().to_move(state).index()].is_none();
+        let Some(kept) = line.states()[..line.moves().len()].iter().rposition(by_person) else {
+            return Ok(false);
+        };
+        let texts: Vec<_> = line.moves()[kept..].iter().map(|played| played.text.clone()).collect();
+        for _ in &texts {
+            line.undo();
+        }
+        self.say(&format!("Took back {}.", texts.join(" "))).map(|()| true)
+    }
+
+    fn report(&self, payoff: Option<Payoff>) -> Report {
+        let (line, game) = (&self.start.line, self.start.line.game());
+        let moves: Vec<_> = line.moves().iter().map(|played| played.text.as_str()).collect();
+        let unfinished = payoff.is_none() && line.at_move_limit();
+        let result = match payoff {
+            Some(payoff) => result_text(game, payoff),
+            None if unfinished => {
+                let limit = grouped(limits::MOVES_PER_GAME as u64);
+                format!("The game is unfinished at the limit of {limit} moves.")
+            }
+            None => "The game was left before its end.".into(),
+        };
+        let record =
+            if moves.is_empty() { String::new() } else { wrapped("Moves:", moves.clone(), 2) };
+        let json = json!({
+            "moves": moves,
+            "payoff": payoff_json(game, payoff),
+            "over": payoff.is_some(),
+            "unfinished": unfinished,
+        });
+        Report::new(json, format!("{record}\n{result}"))
+    }
+}
+
+fn think<'g, G: Game>(
+    engine: &mut Engine<'g, G>,
+    start: &Start<'g, G>,
+) -> Result<Analysis<G::Action>, Stop> {
+    let analysis = engine.search(&start.line, &interrupt::STOP, |_| {})?;
+    if interrupt::stopped() { Err(Stop::Left) } else { Ok(analysis) }
+}
+
+/// The next line, in whatever encoding and cut to a sane length, or `None` at the end of the input.
+fn read_line() -> io::Result<Option<String>> {
+    const LONGEST: u64 = 1 << 16;
+    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+    if input.by_ref().take(LONGEST).read_until(b'\n', &mut bytes)? as u64 == LONGEST
+        && !bytes.ends_with(b"\n")
+    {
+        input.skip_until(b'\n')?;
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    Ok((!bytes.is_empty()).then(|| text.trim_start_matches('\u{feff}').trim().to_owned()))
+}

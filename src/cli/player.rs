@@ -1,0 +1,183 @@
+//! PLAYER: a kind, and its settings after a colon.
+
+use std::time::Duration;
+
+use plyground::{Limits, Method, Objective, Rng, Settings, nearest, settings};
+
+use super::args::Global;
+use super::report::Failure;
+
+pub enum Contestant {
+    Human,
+    Computer(Settings),
+}
+
+/// Kinds and settings that the command line reserves, but that this version lacks.
+const LATER_KINDS: [&str; 3] = ["montecarlo", "uci", "gtp"];
+const LATER_SETTINGS: [&str; 3] = ["plain", "traps", "risk"];
+
+/// Reads the value of `flag`. A computer takes its seed from `rng`.
+pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Contestant, Failure> {
+    let mut contestant =
+        parse(text).map_err(|error| Failure::new(format!("in {flag}: {error}")))?;
+    if let Contestant::Computer(settings) = &mut contestant {
+        settings.seed = rng.word();
+        // Whoever gives a seed and a limit other than time wants a run that repeats.
+        let limits = settings.limits;
+        if global.seed.is_some() && limits.time.is_none() && limits != Limits::default() {
+            settings.threads.get_or_insert(1);
+        }
+    }
+    Ok(contestant)
+}
+
+fn parse(text: &str) -> Result<Contestant, String> {
+    let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
+    let (kind, pairs) = (kind.trim().to_lowercase(), settings(rest)?);
+    let kinds = || ["human"].into_iter().chain(Method::ALL.iter().map(|method| method.name()));
+    let method = Method::ALL.iter().copied().find(|method| method.name() == kind);
+    if method.is_none() && kind != "human" {
+        return Err(match LATER_KINDS.contains(&kind.as_str()) {
+            true => format!("this version has no `{kind}` player; it has: {}", listed(kinds())),
+            false => format!("there is no player `{kind}`; {}", advice(&kind, kinds().collect())),
+        });
+    }
+    let mut settings = Settings::new(method.unwrap_or_default());
+    let known = method.map_or(&[][..], setting_names);
+    for (name, value) in pairs {
+        let name = name.to_lowercase();
+        if known.contains(&name.as_str()) {
+            set(&mut settings, &name, &value.to_lowercase())
+                .map_err(|wanted| format!("`{name}` takes {wanted}, not `{value}`"))?;
+        } else if known.is_empty() {
+            return Err(format!("`{kind}` has no settings, so `{name}` can't be set"));
+        } else if !LATER_SETTINGS.contains(&name.as_str()) {
+            return Err(format!(
+                "`{kind}` has no setting `{name}`; {}",
+                advice(&name, known.into())
+            ));
+        } else if value != "false" {
+            return Err(format!("this version has no setting `{name}`"));
+        }
+    }
+    Ok(method.map_or(Contestant::Human, |_| Contestant::Computer(settings)))
+}
+
+fn setting_names(method: Method) -> &'static [&'static str] {
+    match method {
+        Method::Random => &[],
+        Method::Minimax | Method::AlphaBeta => {
+            &["depth", "nodes", "time", "threads", "memory", "objective"]
+        }
+        Method::Mcts => &["playouts", "nodes", "time", "threads", "memory", "objective"],
+        _ => &["depth", "playouts", "nodes", "time", "threads", "memory", "objective"],
+    }
+}
+
+fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
+    names.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn advice(typed: &str, known: Vec<&str>) -> String {
+    match nearest(typed, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("choose from: {}", listed(known)),
+    }
+}
+
+/// Sets one setting, or says what values it takes.
+fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static str> {
+    let whole = |units, most: f64| {
+        amount(value, units)
+            .filter(|&number| number.fract() == 0.0 && (1.0..=most).contains(&number))
+    };
+    let count = || {
+        let count = whole(&[("", 1.0), ("k", 1e3), ("m", 1e6)], u64::MAX as f64);
+        count.map(|count| count as u64).ok_or("a whole number from 1, such as 5000 or 5k")
+    };
+    let limits = &mut settings.limits;
+    match name {
+        "depth" => {
+            limits.depth =
+                Some(whole(&[("", 1.0)], 1e4).ok_or("a whole number from 1 to 10000")? as u32);
+        }
+        "nodes" => limits.nodes = Some(count()?),
+        "playouts" => limits.playouts = Some(count()?),
+        "time" => {
+            let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+            let seconds = amount(value, &units).filter(|&seconds| seconds > 0.0);
+            let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            limits.time = Some(time.ok_or("a time above 0 with its unit, such as 250ms or 2s")?);
+        }
+        "threads" => {
+            let threads = whole(&[("", 1.0)], 1024.0).ok_or("a whole number from 1 to 1024")?;
+            settings.threads = Some(threads as usize);
+        }
+        "memory" => {
+            let [kib, mib, gib, tib] = [10, 20, 30, 40].map(|bits| (1u64 << bits) as f64);
+            let size = value
+                .strip_suffix("ib")
+                .or(value.strip_suffix('b').filter(|size| size.ends_with(['k', 'm', 'g'])));
+            let bytes =
+                amount(size.unwrap_or(value), &[("", mib), ("k", kib), ("m", mib), ("g", gib)]);
+            let bytes = bytes.filter(|bytes| (kib..=tib).contains(bytes));
+            settings.memory = bytes.ok_or("a size from 1KiB to 1024GiB, such as 64MiB")? as usize;
+        }
+        _ => {
+            settings.objective = Some(match value {
+                "outcome" => Objective::Outcome,
+                "payoff" => Objective::Payoff,
+                _ => return Err("`outcome` or `payoff`"),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// A number followed by one of the units, each given with its factor.
+fn amount(text: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let (_, factor) = units.iter().find(|(unit, _)| *unit == &text[digits.len()..])?;
+    Some(digits.trim().replace('_', "").parse::<f64>().ok()? * factor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_are_read_with_their_units() {
+        let text =
+            "Auto: depth=6, nodes=2k, playouts=1e3, time=\"250ms\", threads=2, memory=1.5GiB";
+        let Ok(Contestant::Computer(settings)) = parse(text) else { panic!("{text}") };
+        let limits = settings.limits;
+        assert_eq!(
+            (limits.depth, limits.nodes, limits.playouts),
+            (Some(6), Some(2000), Some(1000))
+        );
+        assert_eq!(limits.time, Some(Duration::from_millis(250)));
+        assert_eq!((settings.threads, settings.memory), (Some(2), 3 << 29));
+    }
+
+    #[test]
+    fn wrong_players_are_explained() {
+        for (text, part) in [
+            ("mtcs", "did you mean `mcts`"),
+            ("uci:cmd=stockfish", "this version has no `uci`"),
+            ("alphabeta:dept=3", "did you mean `depth`"),
+            ("alphabeta:traps=true", "this version has no setting `traps`"),
+            ("mcts:depth=3", "no setting `depth`"),
+            ("human:time=1s", "has no settings"),
+            ("auto:time=5", "250ms"),
+            ("auto:time=nans", "250ms"),
+            ("auto:depth=0", "from 1"),
+            ("auto:nodes=-1", "from 1"),
+            ("auto:threads=1.5", "whole number"),
+            ("auto:memory=5b", "64MiB"),
+            ("auto:objective=fun", "`outcome` or `payoff`"),
+        ] {
+            let error = parse(text).err().unwrap_or_default();
+            assert!(error.contains(part), "{text}: {error}");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `--position` and `--moves`.
+
+use plyground::{Game, Line, MoveError, limits, line_position_text, read_position};
+
+use super::args::StartArgs;
+use super::output::Output;
+use super::report::{Failure, grouped, legal_moves_text};
+
+/// The line that a command starts from.
+pub struct Start<'g, G: Game> {
+    pub line: Line<'g, G>,
+    /// The move number of the line's first position.
+    move_number: u32,
+}
+
+impl<'g, G: Game> Start<'g, G> {
+    pub fn new(game: &'g G, args: &StartArgs, output: Output) -> Result<Self, Failure> {
+        let position = read_position(game, args.position.as_deref().unwrap_or(""))
+            .map_err(|error| Failure::new(format!("in --position: {error}")))?;
+        for repair in &position.repairs {
+            output.note(&format!("note: in --position: {repair}"));
+        }
+        let mut line = Line::starting_at(game, position.state);
+        for word in args.moves.as_deref().unwrap_or("").trim_matches('\u{feff}').split_whitespace()
+        {
+            // Commas divide moves too, unless they are part of one.
+            if word.contains(',') && !line.at_move_limit() && line.play_text(word).is_ok() {
+                continue;
+            }
+            for text in word.split(',').filter(|text| !text.is_empty()) {
+                play(&mut line, text)?;
+            }
+        }
+        Ok(Start { line, move_number: position.move_number })
+    }
+
+    /// The text of the position that the line has reached.
+    pub fn position_text(&self) -> String {
+        line_position_text(&self.line, self.move_number)
+    }
+}
+
+fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Failure> {
+    let place = format!("in --moves: move {}, `{text}`,", line.moves().len() + 1);
+    if line.at_move_limit() {
+        let limit = grouped(limits::MOVES_PER_GAME as u64);
+        return Err(Failure::new(format!(
+            "{place} is past the limit of {limit} moves in one game"
+        )));
+    }
+    line.play_text(text).map_err(|error| match error {
+        MoveError::Fault(fault) => fault.into(),
+        MoveError::Illegal(legal) => {
+            Failure::new(format!("{place} is not legal\n{}", legal_moves_text(&legal, text)))
+        }
+        other => Failure::new(format!("{place} can't be played: {other}")),
+    })
+}

@@ -1,0 +1,201 @@
+//! From a name, a path or a text to a game that can be played.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use plyground_compile::CompileError;
+use plyground_lang::{MAX_FILE_BYTES, Source};
+
+use crate::{Backend, Fault, GameOption, Info, Problems, RuleGame, bundled, bundled_names, spec};
+
+/// Compiles a game to machine code. `game` is as on the command line: `reversi`,
+/// `go:size=13,komi=6.5` or `my/rules.game`. [`RuleFile`] gives more control.
+pub fn load(game: &str) -> Result<RuleGame, LoadError> {
+    Ok(RuleFile::find(game)?.compile(Backend::default())?.game)
+}
+
+/// The text of some rules, with values for their options.
+///
+/// ```
+/// use plyground::{Backend, Line, RuleFile};
+///
+/// let text = r#"
+///     game "Last one wins"
+///     option size = 5 in 1..99
+///     players First, Second
+///     var pile = size
+///     move take(n in 1..min(3, pile)) { pile -= n; if pile == 0 { win } }
+/// "#;
+/// let rules = RuleFile::from_text("last.game", text).with_option("size", "2");
+/// let game = rules.compile(Backend::Native)?.game;
+/// assert_eq!(Line::new(&game).legal_moves()?.len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RuleFile {
+    source: Source,
+    options: Vec<(String, String)>,
+}
+
+/// Rules that were compiled.
+#[non_exhaustive]
+pub struct Compiled {
+    /// The game.
+    pub game: RuleGame,
+    /// What is allowed, but probably not meant.
+    pub warnings: Problems,
+}
+
+/// Why there is no game.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The text names no game, or its options are misspelt. This is the message.
+    Name(String),
+    /// This file can't be read.
+    Read(PathBuf, io::Error),
+    /// The rules or the values of their options have mistakes.
+    Problems(Problems),
+    /// The rules failed while they set up the start position.
+    Fault(Fault),
+}
+
+impl RuleFile {
+    /// The rules that a bundled name or a path stands for, with the options after a colon. It is a
+    /// path exactly when it has a slash or an extension.
+    pub fn find(game: &str) -> Result<RuleFile, LoadError> {
+        let (name, options) = if is_path(game) && Path::new(game).is_file() {
+            (game, "")
+        } else {
+            spec::split_options(game)
+        };
+        if name == "native" {
+            return Err(LoadError::Name(
+                "this version has no hand-written games; leave out `native:`".into(),
+            ));
+        }
+        let file = if is_path(name) { RuleFile::read(name)? } else { RuleFile::bundled(name)? };
+        let options = spec::settings(options)
+            .map_err(|error| LoadError::Name(format!("in the options of `{name}`: {error}")))?;
+        Ok(RuleFile { options, ..file })
+    }
+
+    /// The rules of one of the [`bundled_names`], in any letter case.
+    pub fn bundled(name: &str) -> Result<RuleFile, LoadError> {
+        match bundled::GAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
+            Some((name, text)) => Ok(RuleFile::from_text(&format!("{name}.game"), text)),
+            None => Err(LoadError::Name(unknown_game(name))),
+        }
+    }
+
+    /// The rules in a file, in UTF-8 or UTF-16.
+    pub fn read(path: impl AsRef<Path>) -> Result<RuleFile, LoadError> {
+        let path = path.as_ref();
+        if let Some(kind) = other_kind_of_file(path) {
+            let path = path.display();
+            return Err(LoadError::Name(format!(
+                "{path} is {kind}; this version reads only rule files"
+            )));
+        }
+        // One byte more than the limit is enough for the language to refuse the file.
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| LoadError::Read(path.into(), error))?;
+        let source =
+            Source::from_bytes(&path.to_string_lossy(), &bytes).map_err(LoadError::Problems)?;
+        Ok(RuleFile { source, options: Vec::new() })
+    }
+
+    /// Rules from text. `name` stands for the file in messages.
+    pub fn from_text(name: &str, text: &str) -> RuleFile {
+        RuleFile { source: Source::new(name, text), options: Vec::new() }
+    }
+
+    /// Sets an option, as `name=value` does on the command line.
+    #[must_use]
+    pub fn with_option(mut self, name: &str, value: &str) -> RuleFile {
+        self.options.retain(|(known, _)| known != name);
+        self.options.push((name.into(), value.into()));
+        self
+    }
+
+    /// The text of the rules.
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// What the game is, and what options it has. This checks the rules without compiling them.
+    pub fn outline(&self) -> Result<(Info, Vec<GameOption>), LoadError> {
+        self.check().map(|checked| (checked.rules.info, checked.options))
+    }
+
+    fn check(&self) -> Result<plyground_lang::Checked, LoadError> {
+        plyground_lang::check(&self.source, &self.options).map_err(LoadError::Problems)
+    }
+
+    /// Checks and compiles the rules. All their mistakes are reported together.
+    pub fn compile(&self, backend: Backend) -> Result<Compiled, LoadError> {
+        let checked = self.check()?;
+        let game = RuleGame::compile(checked.rules, backend).map_err(|error| match error {
+            CompileError::Problems(problems) => LoadError::Problems(problems),
+            CompileError::Fault(fault) => LoadError::Fault(fault),
+            other => LoadError::Fault(Fault::new(other.to_string())),
+        })?;
+        Ok(Compiled { game, warnings: checked.warnings })
+    }
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\', '.'])
+}
+
+fn other_kind_of_file(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "sgs" => Some("a classic script"),
+        "efg" => Some("a game tree"),
+        "so" | "dll" | "dylib" => Some("a plug-in"),
+        _ => None,
+    }
+}
+
+fn unknown_game(name: &str) -> String {
+    let files = [format!("./{name}.game"), format!("./{name}")];
+    let file = files.iter().map(String::as_str).find(|file| Path::new(file).is_file());
+    let alias = match name.to_lowercase().as_str() {
+        "othello" => Some("reversi"),
+        "draughts" => Some("checkers"),
+        "mancala" => Some("kalah"),
+        _ => None,
+    };
+    match file.or(alias).or_else(|| spec::nearest(name, bundled_names())) {
+        Some(meant) => format!("there is no game `{name}`; did you mean `{meant}`?"),
+        None => {
+            let names = bundled_names().collect::<Vec<_>>().join(", ");
+            format!("there is no game `{name}`; give the path of a rule file, or one of: {names}")
+        }
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            LoadError::Name(message) => f.write_str(message),
+            LoadError::Read(path, error) => {
+                write!(f, "can't read {}: {error}", path.display())?;
+                match bundled_names()
+                    .find(|&name| path.file_stem().is_some_and(|stem| stem == name))
+                {
+                    Some(name) => write!(f, "; the bundled game is just `{name}`"),
+                    None => Ok(()),
+                }
+            }
+            LoadError::Problems(problems) => problems.fmt(f),
+            LoadError::Fault(fault) => fault.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}

@@ -1,0 +1,7 @@
+//! The `plyground` program.
+
+mod cli;
+
+fn main() {
+    cli::main()
+}

@@ -1,0 +1,14 @@
+//! Tests of the whole product, through the library and the program. They are one binary, so that
+//! Cranelift is linked once.
+
+mod commands;
+mod drawing;
+mod faults;
+mod games;
+mod play;
+mod positions;
+mod reference;
+#[cfg(unix)]
+mod signals;
+mod support;
+mod variants;

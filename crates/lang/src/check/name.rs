@@ -91,6 +91,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown<T>(&mut self, name: &Word) -> Option<T> {
+        self.unknown_or(
+            name,
+            "declare it with `piece`, `var`, `def` or `option`, or above this line with `let`",
+        )
+    }
+
+    /// Reports an unknown name, with `advice` if nothing more likely comes to mind.
+    pub(super) fn unknown_or<T>(&mut self, name: &Word, advice: &str) -> Option<T> {
         let text = name.text.as_str();
         if self.file.doubtful.contains(text) || self.report.is_full() {
             return None;
@@ -114,8 +122,7 @@ impl<'a> Checker<'a> {
         } else if let Some((_, help)) = expected {
             (*help).into()
         } else {
-            "declare it with `piece`, `var`, `def` or `option`, or above this line with `let`"
-                .into()
+            advice.into()
         };
         self.error(name.span, format!("unknown name `{text}`"), help)
     }

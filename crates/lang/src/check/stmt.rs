@@ -182,6 +182,19 @@ impl<'a> Checker<'a> {
         value: &'a syntax::Expr,
         span: Span,
     ) -> Option<Block> {
+        if let (syntax::ExprKind::Name(name), None) = (&place.kind, op)
+            && matches!(self.meaning(&name.text), Meaning::Unknown)
+        {
+            self.value(value);
+            let help = format!(
+                "start the line with `let` or `var`, or declare `var {} = ...` outside all blocks to keep it between moves",
+                name.text
+            );
+            self.unknown_or::<()>(name, &help);
+            // Its later uses are no new mistakes.
+            self.declare_local(name, None, Role::Var);
+            return None;
+        }
         let (target, value) = (self.target(place), self.value(value));
         let ((mut target, ty), mut value) = (target?, value?);
         let mut kinds = Vec::new();

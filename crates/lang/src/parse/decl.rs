@@ -51,16 +51,19 @@ const SYNONYMS: [(&str, &str); 14] = [
 
 impl Parser<'_, '_> {
     pub(super) fn decls(&mut self) {
-        // A `}` too early leaves a run of statements outside, which is one mistake.
+        // The rest of a broken declaration, or of a block closed too early, is no new mistake.
         let mut astray = false;
         while self.peek().kind != Kind::End {
             if self.eat(";") {
                 continue;
             }
-            self.quiet = astray && self.keyword().is_none();
+            let token = self.peek();
+            let inside = token.indent > 0 || !token.starts_line || self.is("}");
+            self.quiet = astray && inside && self.keyword().is_none();
             self.decl();
-            astray =
-                matches!(self.file.decls.last(), Some(Decl { kind: DeclKind::Broken(None), .. }));
+            let broken =
+                matches!(self.file.decls.last(), Some(Decl { kind: DeclKind::Broken(_), .. }));
+            astray = broken || self.quiet;
         }
     }
 
@@ -95,7 +98,8 @@ impl Parser<'_, '_> {
         if self.report.is_full() || !(named || next.starts_line) {
             return None;
         }
-        let synonym = SYNONYMS.into_iter().find(|&(theirs, _)| theirs == word);
+        let synonym =
+            SYNONYMS.into_iter().find(|&(theirs, _)| theirs == word && self.peek().indent == 0);
         let slip = || nearest(word, KEYWORDS).filter(|_| self.peek().kind == Kind::Name);
         synonym.map(|(_, ours)| ours).or_else(slip)
     }
@@ -159,7 +163,8 @@ impl Parser<'_, '_> {
             let message = format!("`{}` doesn't start a declaration", self.spelling(token));
             self.fail(token.span, &message, &format!("did you mean `{keyword}`?"));
         }
-        if self.is_on_line(":") || self.is_on_line("=") {
+        let name_missing = self.is("=") && matches!(keyword, "def" | "var" | "clock" | "option");
+        if !name_missing && (self.is_on_line(":") || self.is_on_line("=")) {
             let extra = self.bump();
             let message = format!("no `{}` follows `{keyword}`", self.spelling(extra));
             self.fail(extra.span, &message, "remove it");

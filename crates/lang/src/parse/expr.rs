@@ -18,10 +18,16 @@ impl Parser<'_, '_> {
     /// An expression, or else a broken one that reaches to the next block or statement.
     pub(super) fn expr_or_skip(&mut self) -> Expr {
         let start = self.peek().span;
-        self.expr().unwrap_or_else(|Failed| {
-            self.skip_to_block();
-            Expr { kind: ExprKind::Broken, span: self.since(start) }
-        })
+        let followers = ["{", "if", "written", "priority", "noisy"];
+        match self.expr() {
+            Ok(expr) if self.at_statement_end() || followers.iter().any(|word| self.is(word)) => {
+                return expr;
+            }
+            // The caller reports what follows. The part before it says little about the whole.
+            Ok(_) => {}
+            Err(Failed) => self.skip_to_block(),
+        }
+        Expr { kind: ExprKind::Broken, span: self.since(start) }
     }
 
     fn operator(&self) -> Option<Op> {

@@ -166,7 +166,9 @@ impl<'s> Parser<'_, 's> {
 
     fn expected(&mut self, what: &str, help: &str) -> Failed {
         let token = self.peek();
-        self.quiet |= token.kind == Kind::Bad || self.report.is_full();
+        let next = self.ahead(1);
+        let touches_bad = next.kind == Kind::Bad && next.span.start == token.span.end;
+        self.quiet |= token.kind == Kind::Bad || touches_bad || self.report.is_full();
         if token.starts_line && self.at > 0 {
             let end = self.previous().span.end;
             let message = format!("expected {what} after `{}`", self.spelling(self.previous()));
@@ -243,7 +245,8 @@ impl<'s> Parser<'_, 's> {
     fn skip_to_block(&mut self) {
         loop {
             let last = self.spelling(self.previous());
-            let goes_on = matches!(last, "," | "(" | "[") || Op::from_symbol(last).is_some();
+            let goes_on =
+                matches!(last, "," | "(" | "[" | "=" | "then") || Op::from_symbol(last).is_some();
             let stops = self.peek().starts_line && (!goes_on || self.at_declaration());
             if stops || self.peek().kind == Kind::End || ["{", "}", ";"].iter().any(|s| self.is(s))
             {
@@ -293,11 +296,9 @@ impl<'s> Parser<'_, 's> {
     /// Notes that the names from token `start` up to here may have been declarations.
     fn doubt(&mut self, start: usize) {
         for token in &self.tokens[start..self.at] {
-            match token.kind {
-                Kind::Name => self.file.doubtful.insert(self.word(token.span).text),
-                Kind::Text(inside) => self.file.doubtful.insert(self.word(inside).text),
-                _ => continue,
-            };
+            // Quotes that don't pair up may have swallowed some.
+            let words = self.text[token.span.range()].split(|c| !unicode_ident::is_xid_continue(c));
+            self.file.doubtful.extend(words.map(|word| word.nfc().collect::<String>()));
         }
     }
 }

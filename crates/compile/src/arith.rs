@@ -8,7 +8,6 @@ pub enum Unary {
     /// 64 for zero.
     TrailingZeros,
     /// 64 for zero.
-    #[allow(dead_code)]
     LeadingZeros,
     /// The low 32 bits, with their sign.
     Narrow,

@@ -19,13 +19,15 @@ impl Front<'_> {
     pub(super) fn call_def(&mut self, def: DefId, args: &[Values], span: Span) -> Option<Values> {
         if self.summaries.inlines_def(def) {
             self.spend(span);
-            return self.inline_def(def, &args.concat());
+            return self.tabled_call(def, args).or_else(|| self.inline_def(def, &args.concat()));
         }
         let (sorts, changed) = (self.def_results(def), self.changed_by(def));
         let results = self.call(Subroutine::Def(def, self.me), &args.concat(), &sorts);
         let (ending, payoff, rest) = (results[0], results[1], &results[2..]);
+        let before = self.planes();
         changed.iter().zip(rest).for_each(|(&at, &value)| self.env[at] = value);
         self.note_planes(ending);
+        self.track(&before, None);
         let summary = self.summaries.of_def(def).clone();
         if summary.rejects {
             let illegal = self.graph.with(Binary::Eq, ending, ILLEGAL);
@@ -38,7 +40,7 @@ impl Front<'_> {
         Some(rest[changed.len()..].to_vec())
     }
 
-    fn inline_def(&mut self, def: DefId, args: &[Value]) -> Option<Values> {
+    pub(super) fn inline_def(&mut self, def: DefId, args: &[Value]) -> Option<Values> {
         let body = &self.rules.defs[def].body;
         self.within(body, |this| {
             // The parameters are the first locals.

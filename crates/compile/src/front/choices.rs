@@ -184,7 +184,7 @@ impl<'r> Front<'r> {
         }
     }
 
-    fn cell_batches(&mut self, kind: Kind, known: &[Value], cells: Value) -> Vec<Batch> {
+    pub(super) fn cell_batches(&mut self, kind: Kind, known: &[Value], cells: Value) -> Vec<Batch> {
         let words = self.graph.parts(cells).into_iter().zip(0i64..);
         let batch =
             |(word, at)| Batch { kind, word, known: [known, &[self.graph.word(64 * at)]].concat() };

@@ -7,6 +7,7 @@ use super::choices::{Batch, Kind, Walk};
 use super::codes::Coding;
 use super::control::LabelId;
 use super::effects::Step;
+use super::pool::Pool;
 use super::{Front, MEMORY, Values};
 use crate::arith::Binary;
 use crate::flow::{Inst, Value};
@@ -19,6 +20,20 @@ const MULTIPLIER: u64 = 0xf135_7aea_2e62_a9c5;
 /// After this many illegal draws, make sure that there is a legal action.
 const PATIENCE: i64 = 24;
 
+/// The candidates of a form, with their batches if those took no loop to find.
+struct Counted {
+    form: FormId,
+    count: Value,
+    batches: Option<Vec<Batch>>,
+}
+
+pub(super) struct Drawn {
+    pub form: FormId,
+    pub action: Value,
+    /// The number of its last choice.
+    pub last: Option<Value>,
+}
+
 /// What to draw among, and what to do then.
 pub(super) struct Draw<'a, 'r> {
     pub forms: &'a [FormId],
@@ -30,11 +45,13 @@ pub(super) struct Draw<'a, 'r> {
     /// Where to go, with the payoff, if the action ends the game.
     pub finished: LabelId,
     /// Gets each action before it is tried.
-    pub drawn: &'a mut dyn FnMut(&mut Front<'r>, FormId, Value) -> Option<()>,
+    pub drawn: &'a mut dyn FnMut(&mut Front<'r>, Drawn) -> Option<()>,
     /// As for [`Front::complete`].
     pub goes_on: &'a mut dyn FnMut(&mut Front<'r>, FormId, &[Value]) -> Option<()>,
     /// Whether having no candidate completes the move instead of leading to `none`.
     pub optional: bool,
+    /// The list to draw from, which holds all the candidates.
+    pub pool: Option<Pool>,
 }
 
 impl<'r> Front<'r> {
@@ -46,10 +63,16 @@ impl<'r> Front<'r> {
 
     /// Plays a random action, and goes on if that completes the move.
     pub(super) fn draw(&mut self, draw: Draw<'_, 'r>) -> Option<()> {
-        let Draw { forms, fixed, rng, none, finished, drawn, goes_on, optional } = draw;
+        let Draw { forms, fixed, rng, none, finished, drawn, goes_on, optional, pool } = draw;
         let count = |&form: &FormId| self.count_candidates(form, fixed);
         let counted: Vec<_> = forms.iter().map(count).collect::<Option<_>>()?;
-        let total = self.graph.sum(&counted.iter().map(|(count, _)| *count).collect::<Values>());
+        let possible =
+            forms.iter().zip(counted).filter(|(_, (count, _))| *count != self.graph.zero);
+        let counted: Vec<_> =
+            possible.map(|(&form, (count, batches))| Counted { form, count, batches }).collect();
+        self.survey_draw(if let [only] = &counted[..] { only.batches.as_deref() } else { None });
+        let counts: Values = counted.iter().map(|counted| counted.count).collect();
+        let total = pool.map_or(self.graph.sum(&counts), |pool| self.env[pool.left]);
         self.limit_actions(total, forms[0])?;
         let (done, no_candidate) = (self.label(), self.graph.with(Binary::Eq, total, 0));
 
@@ -65,7 +88,7 @@ impl<'r> Front<'r> {
             self.flow.push(Inst::Refill);
             let place = self.random(rng, total);
             before = self.save();
-            self.play_place((forms, fixed), &counted, place, &step, drawn);
+            self.play_place((&counted, pool), fixed, place, &step, drawn);
         }
         self.complete(&step, goes_on);
         self.goto::<()>(done, &[]);
@@ -95,29 +118,30 @@ impl<'r> Front<'r> {
     /// Plays the candidate at a place among those counted.
     fn play_place(
         &mut self,
-        (forms, fixed): (&[FormId], &[Value]),
-        counted: &[(Value, Option<Vec<Batch>>)],
+        (counted, pool): (&[Counted], Option<Pool>),
+        fixed: &[Value],
         mut place: Value,
         step: &Step,
-        drawn: &mut dyn FnMut(&mut Self, FormId, Value) -> Option<()>,
+        drawn: &mut dyn FnMut(&mut Self, Drawn) -> Option<()>,
     ) -> Option<()> {
-        let possible: Vec<_> =
-            forms.iter().zip(counted).filter(|c| c.1.0 != self.graph.zero).collect();
-        for (at, &(&form, (count, batches))) in possible.iter().enumerate() {
+        for (at, &Counted { form, count, ref batches }) in counted.iter().enumerate() {
             let (later, mut here) = (self.label(), self.graph.one);
-            if at + 1 < possible.len() {
-                here = self.graph.binary(Binary::Less, place, *count);
+            if at + 1 < counted.len() {
+                here = self.graph.binary(Binary::Less, place, count);
             }
             self.goto_unless(here, later, &[]).and_then(|()| {
-                let numbers = self.candidate(form, fixed, batches.as_deref(), place)?;
+                let numbers = match pool {
+                    Some(pool) => vec![self.take_from_pool(pool, place)],
+                    None => self.candidate(form, fixed, batches.as_deref(), place)?,
+                };
                 let packed = self.codings[form] != Coding::Place;
                 let action =
                     self.encode(form, if packed { &numbers } else { std::slice::from_ref(&place) });
-                drawn(self, form, action)?;
+                drawn(self, Drawn { form, action, last: numbers.last().copied() })?;
                 self.effect(form, fixed, &numbers, step)
             });
             self.land(later)?;
-            place = self.graph.binary(Binary::Sub, place, *count);
+            place = self.graph.binary(Binary::Sub, place, count);
         }
         None
     }

@@ -63,6 +63,9 @@ impl Front<'_> {
             Entry::BoardKey => rules.forbid_repeated_board,
             _ => true,
         };
+        if matches!(entry, Entry::Playouts | Entry::LoggedPlayouts) {
+            return Some(self.playouts(entry == Entry::LoggedPlayouts));
+        }
         wanted.then(|| {
             let params = self.begin(&format!("{entry:?}"), &[Sort::ANY; 3]);
             self.build_entry(entry, params[0], params[1], params[2]);
@@ -77,9 +80,6 @@ impl Front<'_> {
         target: Value,
         word: Value,
     ) -> Option<()> {
-        if matches!(entry, Entry::Playouts | Entry::LoggedPlayouts) {
-            return self.playouts(source, target, word, entry == Entry::LoggedPlayouts);
-        }
         let header = self.load_state(source);
         let call = Call { source, target, word, header };
         match entry {
@@ -321,8 +321,9 @@ impl Front<'_> {
                 none,
                 finished,
                 optional: false,
-                drawn: &mut |this, _, drawn| {
-                    this.env[action] = drawn;
+                pool: None,
+                drawn: &mut |this, drawn| {
+                    this.env[action] = drawn.action;
                     Some(())
                 },
                 goes_on: &mut |this, form, fixed| this.pause(call, form, fixed, result),

@@ -61,6 +61,7 @@ impl<'r> Front<'r> {
         let slots = (body.assigns.iter().flat_map(|&local| self.scope.locals[local].clone()))
             .chain(Some(AGAIN).filter(|_| body.again))
             .chain((FIELDS..planes).filter(|_| body.writes_pieces))
+            .chain(self.trackers.iter().map(|t| t.register).filter(|_| body.writes_pieces))
             .chain((planes..fields).filter(|_| body.writes_vars));
         Turns { slots: slots.collect(), weight: body.weight, span }
     }
@@ -90,6 +91,7 @@ impl<'r> Front<'r> {
         turn: impl FnOnce(&mut Self) -> Option<Value>,
     ) -> Option<()> {
         let (done, owed) = (self.label(), std::mem::take(&mut self.owed));
+        let first = self.env.clone();
         let head = self.enter_loop(&turns.slots)?;
         self.depth += 1;
         if let Some(more) = turn(self) {
@@ -97,6 +99,15 @@ impl<'r> Front<'r> {
                 self.charge(turns.span);
             }
             if self.goto_unless(more, done, &[]).is_some() {
+                // Tighter bounds come too late for the checks, but still allow tables.
+                for (&at, &param) in
+                    head.slots.iter().zip(&self.flow.function.blocks[head.block].params)
+                {
+                    self.graph.narrow(
+                        param,
+                        self.graph.sort(first[at]).hull(self.graph.sort(self.env[at])),
+                    );
+                }
                 self.repeat::<()>(&head);
             }
         }

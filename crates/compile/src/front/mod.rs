@@ -15,13 +15,17 @@ mod expr;
 mod flatten;
 mod geometry;
 mod legal;
+mod line_words;
 mod loops;
 mod numbers;
 mod pieces;
 mod playout;
+mod pool;
 mod state;
 mod stmt;
 mod summary;
+mod tabled;
+mod tracking;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -33,10 +37,11 @@ use rustc_hash::FxHashMap;
 
 use crate::flow::{Flow, Function, FunctionId, Site, Value};
 use crate::layout::{FormId, Layout};
-use crate::sets::{Graph, Sort};
+use crate::sets::{Graph, Id, Sort};
 use control::{Label, LabelId};
 use effects::Ends;
 use summary::Summaries;
+use tracking::{Survey, Tracker};
 
 pub use codes::Coding;
 pub use entries::Entry;
@@ -92,6 +97,8 @@ pub struct Front<'r> {
     /// The subroutines that have an id, and those of them still to build.
     subroutines: FxHashMap<Subroutine, FunctionId>,
     unbuilt: Vec<(Subroutine, FunctionId)>,
+    /// The tables of calls by their constant arguments, where they can have any.
+    def_tables: FxHashMap<(DefId, Player, Values), Option<Vec<Id>>>,
     /// How many functions have an id.
     pub functions: usize,
     /// How much has been built, trials included, and how much may be.
@@ -110,6 +117,9 @@ pub struct Front<'r> {
     me: Player,
     scope: Scope,
     ends: Ends,
+    /// Only while a playout is being built.
+    survey: Option<Survey>,
+    trackers: Vec<Tracker>,
     /// How many loops enclose this place; a subroutine counts as one.
     depth: usize,
     /// How many copies of this place unrolling makes.
@@ -135,6 +145,7 @@ impl<'r> Front<'r> {
             payoffs: (0, 0),
             subroutines: FxHashMap::default(),
             unbuilt: Vec::new(),
+            def_tables: FxHashMap::default(),
             functions: 0,
             work: 0,
             most_work,
@@ -147,6 +158,8 @@ impl<'r> Front<'r> {
             me: Player::First,
             scope: Scope::default(),
             ends: Ends::default(),
+            survey: None,
+            trackers: Vec::new(),
             depth: 0,
             copies: 1,
             owed: 0,
@@ -168,7 +181,7 @@ impl<'r> Front<'r> {
         self.sorts.extend(self.layout.fields.iter().map(|field| field.sort));
         self.env = vec![UNSET; self.sorts.len()];
         self.labels.clear();
-        (self.scope, self.ends) = Default::default();
+        (self.scope, self.ends, self.survey, self.trackers) = Default::default();
         (self.depth, self.copies, self.owed, self.work_before) = (0, 1, 0, self.work);
         params
     }

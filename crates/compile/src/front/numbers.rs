@@ -72,7 +72,10 @@ impl Front<'_> {
             Prim::Put | Prim::Remove | Prim::Carry => {
                 return self.change_pieces(prim, values, span).map(|()| Vec::new());
             }
-            _ => self.board_prim(prim, values, args, span)?,
+            _ => {
+                let value = self.board_prim(prim, values, args, span)?;
+                self.by_tracking(value)
+            }
         };
         Some(vec![value])
     }

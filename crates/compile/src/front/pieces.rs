@@ -16,6 +16,11 @@ impl Front<'_> {
         if self.layout.planes == 0 { self.graph.none } else { self.env[FIELDS + player.index()] }
     }
 
+    /// The sets of pieces.
+    pub(super) fn planes(&self) -> Values {
+        self.env[FIELDS..FIELDS + self.layout.planes].to_vec()
+    }
+
     fn owned(&mut self) -> Value {
         self.graph.or(self.side(Player::First), self.side(Player::Second))
     }
@@ -32,7 +37,7 @@ impl Front<'_> {
 
     /// Notes how the sets of pieces lie to each other, for those made since `first_new`.
     pub(super) fn note_planes(&mut self, first_new: Value) {
-        let planes = self.env[FIELDS..FIELDS + self.layout.planes].to_vec();
+        let planes = self.planes();
         let is_new = planes.iter().any(|&plane| plane >= first_new);
         if planes.len() > MOST_NOTED || !is_new || planes.contains(&UNSET) {
             return;
@@ -125,6 +130,8 @@ impl Front<'_> {
                 (self.graph.single(arg(0)), self.graph.single(arg(1)), gains)
             }
         };
+        let (before, occupied) = (self.planes(), self.occupied());
+        let adds = left == self.graph.none && self.graph.surely_apart(filled, occupied);
         for (at, gains) in gains.into_iter().enumerate() {
             let (graph, plane) = (&mut self.graph, &mut self.env[FIELDS + at]);
             *plane = graph.removing(*plane, left);
@@ -136,6 +143,7 @@ impl Front<'_> {
                 graph.or(rest, gained)
             };
         }
+        self.track(&before, self.graph.only_cell(filled).filter(|_| adds));
         Some(())
     }
 

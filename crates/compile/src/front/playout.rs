@@ -6,7 +6,9 @@ use plyground_core::{Player, limits};
 
 use super::control::LabelId;
 use super::draw::Draw;
-use super::{AGAIN, FIELDS, Front, MEMORY};
+use super::pool::{Pool, PoolPlan};
+use super::tracking::{Question, Survey};
+use super::{AGAIN, Built, FIELDS, Front};
 use crate::arith::Binary;
 use crate::flow::{Address, Host, Inst, Value};
 use crate::layout::{self, FormId};
@@ -37,6 +39,7 @@ pub mod report {
 struct Playout {
     report: Value,
     logs: bool,
+    pool: Option<Pool>,
     rng: usize,
     moves: usize,
     repeats: usize,
@@ -45,21 +48,47 @@ struct Playout {
 }
 
 impl Front<'_> {
-    /// Plays `games` games, at least one, from a state between moves in which no move has ended
-    /// the game.
-    pub(super) fn playouts(
+    /// Builds the playouts, and builds them again if the first time shows a quicker way.
+    pub(super) fn playouts(&mut self, logs: bool) -> Built {
+        self.play_games(logs, &[], None);
+        let survey = self.survey.take().unwrap_or_default();
+        let plain = self.layout.tiers.len() == 1
+            && self.layout.moves() == self.layout.forms.len()
+            && !(0..self.layout.moves()).any(|f| self.fallible(f));
+        let region = if let (PoolPlan::Among(region), true) = (survey.pool, plain) {
+            Some(region)
+        } else {
+            None
+        };
+        let questions = self.worth_tracking(&survey);
+        if region.is_some() || !questions.is_empty() {
+            self.play_games(logs, &questions, region);
+        }
+        self.end(vec![Sort::ANY], false)
+    }
+
+    /// Plays games, at least one, from a state between moves in which no move has ended the game.
+    /// Moves are drawn from a list of the empty cells of `region`, if there is one.
+    fn play_games(
         &mut self,
-        source: Value,
-        report: Value,
-        games: Value,
         logs: bool,
+        questions: &[Question],
+        region: Option<Value>,
     ) -> Option<()> {
+        let [source, report, games] = self.begin("Playouts", &[Sort::ANY; 3])[..] else {
+            unreachable!("three")
+        };
+        self.survey = Some(Survey::default());
+        self.load_state(source);
+        self.start_tracking(questions)?;
+        let pool = region.and_then(|region| self.fill_pool(region));
         let seed = self.load(Sort::ANY, Address::at(report, report::SEED));
         let (rng, games) = (self.register(Sort::ANY, seed), self.register(Sort::ANY, games));
         let memory = self.stack_words(self.layout.size());
         let next_game = self.enter_loop(&[rng, games])?;
         let header = self.load_state(source);
         self.move_arrays(memory)?;
+        self.reset_trackers()?;
         if logs {
             self.store(report, report::PLAYED, self.graph.zero);
         }
@@ -70,6 +99,7 @@ impl Front<'_> {
         let game = Playout {
             report,
             logs,
+            pool,
             rng,
             moves,
             repeats: self.register(Sort::COUNT, repeats),
@@ -114,8 +144,7 @@ impl Front<'_> {
     /// A loop with a copy of the turn for each player, so that neither asks who is moving.
     fn play_on(&mut self, game: Playout, mover: Value) -> Option<()> {
         let mover = self.register(Sort::BOOL, mover);
-        let fields = FIELDS..self.state_slots().end;
-        let slots: Vec<usize> = fields.chain([game.rng, game.moves, game.repeats, mover]).collect();
+        let slots = [self.changing(game), vec![game.moves, game.repeats, mover]].concat();
         let head = self.enter_loop(&slots)?;
         let within =
             self.graph.with(Binary::AtMost, self.env[game.moves], limits::MOVES_PER_GAME as i64);
@@ -133,6 +162,16 @@ impl Front<'_> {
         self.repeat(&head)
     }
 
+    /// The places in the environment that any step may change.
+    fn changing(&self, game: Playout) -> Vec<usize> {
+        let kept = self
+            .trackers
+            .iter()
+            .map(|tracker| tracker.register)
+            .chain(game.pool.map(|pool| pool.left));
+        (FIELDS..self.state_slots().end).chain(kept).chain([game.rng]).collect()
+    }
+
     /// Plays one whole move, and gives the next player.
     fn turn(&mut self, game: Playout) -> Option<Value> {
         let (stuck, moved, finished) = (self.label(), self.label(), self.label());
@@ -147,6 +186,9 @@ impl Front<'_> {
                 self.playout_step(game, (&forms, &[], None), (none, finished), &paused);
                 self.goto::<()>(moved, &[]);
                 self.land(none)?;
+                if game.logs {
+                    self.store(game.report, report::TRYING, self.graph.zero);
+                }
             }
             self.goto::<()>(stuck, &[])
         });
@@ -192,7 +234,9 @@ impl Front<'_> {
     ) -> Option<()> {
         self.flow.current?;
         let next_number = self.graph.with(Binary::Add, number.unwrap_or(self.graph.one), 1);
+        let (before, mut last) = (self.planes(), None);
         self.draw(Draw {
+            pool: game.pool,
             forms,
             fixed,
             rng: game.rng,
@@ -200,9 +244,10 @@ impl Front<'_> {
             finished,
             // A step that can't be illegal needs no look ahead: its own draw finds out.
             optional: number.is_some() && !self.fallible(forms[0]),
-            drawn: &mut |this, form, action| {
-                this.note_trying(game, action);
-                number.map_or(Some(()), |number| this.limit_steps(number, form))
+            drawn: &mut |this, drawn| {
+                last = drawn.last;
+                this.note_trying(game, drawn.action);
+                number.map_or(Some(()), |number| this.limit_steps(number, drawn.form))
             },
             goes_on: &mut |this, next, fixed| {
                 let label = paused.iter().find(|(form, _)| *form == next)?.1;
@@ -213,7 +258,9 @@ impl Front<'_> {
                 };
                 this.goto_if(can, label, fixed)
             },
-        })
+        })?;
+        self.survey_move(&before, last);
+        Some(())
     }
 
     /// Plays the steps after the first, in a loop over whichever form is next.
@@ -255,9 +302,9 @@ impl Front<'_> {
         }
         let two = self.graph.word(2);
         let number = self.register(Sort::COUNT, two);
-        let state =
-            self.state_slots().filter(|&at| at != MEMORY && (at != AGAIN || self.plays_again()));
-        let slots: Vec<usize> = state.chain([game.rng]).chain(first..=number).collect();
+        let again = Some(AGAIN).filter(|_| self.plays_again());
+        let slots: Vec<usize> =
+            self.changing(game).into_iter().chain(again).chain(first..=number).collect();
         let forms: Vec<FormId> = paused.iter().map(|&(form, _)| form).collect();
         let repeats = forms.iter().any(|&form| !self.next_forms(form).is_empty());
         let head = if repeats { Some(self.enter_loop(&slots)?) } else { None };

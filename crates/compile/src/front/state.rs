@@ -1,5 +1,7 @@
 //! Between states in memory and states in the environment.
 
+use std::ops::Range;
+
 use plyground_core::{Player, Rng};
 use plyground_lang::Span;
 use plyground_lang::tree::Per;
@@ -37,7 +39,7 @@ impl Front<'_> {
     }
 
     /// The part of the environment that a subroutine needs.
-    pub(super) fn state_slots(&self) -> std::ops::Range<usize> {
+    pub(super) fn state_slots(&self) -> Range<usize> {
         0..FIELDS + self.layout.fields.len()
     }
 
@@ -80,12 +82,23 @@ impl Front<'_> {
 
     /// Copies the per-cell variables to another state in memory.
     pub(super) fn copy_arrays(&mut self, from: Value, to: Value) -> Option<()> {
-        let arrays = self.layout.arrays.clone();
-        let copy = |this: &mut Self, index: Value| {
-            let word = this.load(Sort::ANY, Address::indexed(from, index, arrays.start));
-            this.flow.push(Inst::Store(Address::indexed(to, index, arrays.start), word));
+        self.copy_words(from, to, self.layout.arrays.clone())
+    }
+
+    pub(super) fn copy_words(&mut self, from: Value, to: Value, words: Range<usize>) -> Option<()> {
+        const TOGETHER: usize = 8;
+        let copy = |this: &mut Self, index: Value, offsets: Range<usize>| {
+            for offset in offsets {
+                let word = this.load(Sort::ANY, Address::indexed(from, index, offset));
+                this.flow.push(Inst::Store(Address::indexed(to, index, offset), word));
+            }
         };
-        self.over_words(arrays.len(), &[], copy)
+        let turns = if words.len() > 4 * TOGETHER { words.len() / TOGETHER } else { 0 };
+        copy(self, self.graph.zero, words.start + turns * TOGETHER..words.end);
+        self.over_words(turns, &[], |this, turn| {
+            let index = this.graph.with(Binary::Mul, turn, TOGETHER as i64);
+            copy(this, index, words.start..words.start + TOGETHER);
+        })
     }
 
     /// Makes a copy of the per-cell variables in `target` the current ones.
@@ -95,13 +108,13 @@ impl Front<'_> {
     }
 
     /// A turn for each index below `count`, which the budget doesn't pay for.
-    fn over_words(
+    pub(super) fn over_words(
         &mut self,
         count: usize,
         slots: &[usize],
         mut turn: impl FnMut(&mut Self, Value),
     ) -> Option<()> {
-        if count <= 32 {
+        if count <= 4 {
             for index in 0..count {
                 let index = self.graph.word(index as i64);
                 turn(self, index);
@@ -123,8 +136,7 @@ impl Front<'_> {
 
     /// A hash of the pieces alone.
     pub(super) fn board_key(&mut self) -> Value {
-        let planes = self.env[FIELDS..FIELDS + self.layout.planes].to_vec();
-        self.key(&planes, 1)
+        self.key(&self.planes(), 1)
     }
 
     /// A hash of the state without its clocks, with this player to move.

@@ -21,6 +21,7 @@ pub struct Summary {
     pub writes_vars: bool,
     pub writes_arrays: bool,
     pub reads_state: bool,
+    pub loops: bool,
     pub again: bool,
     pub rejects: bool,
     pub finishes: bool,
@@ -37,6 +38,7 @@ impl Summary {
         self.writes_vars |= callee.writes_vars;
         self.writes_arrays |= callee.writes_arrays;
         self.reads_state |= callee.reads_state;
+        self.loops |= callee.loops;
         self.again |= callee.again;
         self.rejects |= callee.rejects;
         self.finishes |= callee.finishes;
@@ -169,6 +171,7 @@ impl<'r> Summaries<'r> {
                 self.stmts(no, sum);
             }
             StmtKind::For(_, head, body) | StmtKind::While(head, body) => {
+                sum.loops = true;
                 self.expr(head, sum);
                 self.stmts(body, sum);
             }
@@ -241,6 +244,7 @@ impl<'r> Summaries<'r> {
                 }
             }
             ExprKind::Fold { over, body, .. } => {
+                sum.loops = true;
                 self.expr(over, sum);
                 self.expr(body, sum);
             }

@@ -24,7 +24,12 @@ impl Lowering<'_> {
             cost += match node {
                 Node::Word(_) | Node::Set(_) | Node::Member(..) => 0,
                 Node::Flood(..) => return true,
-                Node::Run(..) | Node::Slide(..) | Node::ShiftBy(..) => 12 * words,
+                Node::Run(from, ..) | Node::Slide(from, ..)
+                    if self.graph.only_cell(from).is_some() =>
+                {
+                    6 * words
+                }
+                Node::Run(..) | Node::Slide(..) | Node::ShiftBy(..) => 14 * words,
                 Node::HasLine(..) => 24 * words,
                 Node::Shift(..) => 2 * words,
                 _ => self.width(value),

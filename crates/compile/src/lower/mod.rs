@@ -4,8 +4,10 @@
 
 mod branches;
 mod cells;
+mod rays;
 mod shifts;
 mod tables;
+mod tabulate;
 
 use rustc_hash::FxHashMap;
 
@@ -35,6 +37,7 @@ pub fn lower(
         arrivals: vec![Vec::new(); function.blocks.len()],
         loops: FxHashMap::default(),
         known: FxHashMap::default(),
+        inputs: FxHashMap::default(),
         graph,
         tables,
         code,
@@ -70,6 +73,7 @@ struct Lowering<'a> {
     loops: FxHashMap<BlockId, (BlockId, Vec<bool>)>,
     /// Each place where a value has been computed.
     known: FxHashMap<Value, Vec<(BlockId, Words)>>,
+    inputs: FxHashMap<Value, tabulate::Input>,
 }
 
 impl Lowering<'_> {
@@ -247,6 +251,9 @@ impl Lowering<'_> {
 
     fn compute(&mut self, value: Value) -> Words {
         let node = self.graph.node(value);
+        if let Some(words) = self.tabulated(value).or_else(|| self.by_ray(node)) {
+            return words;
+        }
         let word = match node {
             Node::Given => unreachable!("a value is defined before it is used"),
             Node::Word(word) => self.code.constant(word as u64),
@@ -262,7 +269,10 @@ impl Lowering<'_> {
             }
             Node::Binary(op, a, b) => return self.wordwise(op, a, b),
             Node::Select(test, a, b) => return self.select(test, a, b),
-            Node::Lookup(table, index) => return self.lookup(table, index),
+            Node::Lookup(table, index) => {
+                let index = self.word(index);
+                return self.lookup(table, index);
+            }
             Node::Member(cell, _) => self.word(cell),
             Node::First(set) => self.first(set),
             Node::CellOf(bit, base) => {
@@ -278,6 +288,11 @@ impl Lowering<'_> {
             Node::Xor(a, b) => return self.wordwise(Binary::Xor, a, b),
             Node::Rest(set) => return self.rest(set),
             Node::Shift(set, dir) => {
+                if self.recall(set).is_none()
+                    && let Some(simpler) = self.graph.expand(node)
+                {
+                    return self.words(simpler);
+                }
                 let words = self.words(set);
                 return self.shift(&words, dir);
             }

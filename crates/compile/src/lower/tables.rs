@@ -38,6 +38,7 @@ impl Tables {
 }
 
 impl Lowering<'_> {
+    /// A member of a table, at an index that is already a word.
     pub(super) fn lookup(&mut self, table: Id, index: Value) -> Words {
         if !self.tables.placed.contains_key(&table) {
             let members = self.graph.table(table);
@@ -50,7 +51,7 @@ impl Lowering<'_> {
                 .collect();
             self.tables.placed.insert(table, columns);
         }
-        let (columns, index) = (self.tables.placed[&table].clone(), self.word(index));
+        let columns = self.tables.placed[&table].clone();
         columns.into_iter().map(|column| self.read(column, index)).collect()
     }
 

@@ -1,8 +1,6 @@
 //! What each node means, on constants.
 
-use rustc_hash::FxHashMap;
-
-use super::{Graph, Node};
+use super::{Graph, Id, Node};
 use crate::flow::Value;
 use crate::grid::{Bits, Dir};
 
@@ -58,8 +56,10 @@ impl Graph {
             }
             Node::Member(cell, _) => get(cell),
             Node::First(a) => Const::Word(set(a).iter().next().unwrap_or(64 * grid.words) as i64),
-            Node::CellOf(bit, base) => Const::Word(word(base) + word(bit).trailing_zeros() as i64),
-            Node::Offset(cell, by) => Const::Word(word(cell) + word(by)),
+            Node::CellOf(bit, base) => {
+                Const::Word(word(base).wrapping_add(word(bit).trailing_zeros().into()))
+            }
+            Node::Offset(cell, by) => Const::Word(word(cell).wrapping_add(word(by))),
             Node::Single(cell) => Const::Set(Bits::single(word(cell) as usize) & grid.all),
             Node::Or(a, b) => Const::Set(set(a) | set(b)),
             Node::And(a, b) => Const::Set(set(a) & set(b)),
@@ -110,13 +110,38 @@ impl Graph {
 
     /// The result of a [`Graph::recipe`] for one value of its input.
     pub fn follow(&self, recipe: &[Value], input: Value, word: i64) -> Const {
-        let mut known = FxHashMap::default();
-        known.insert(input, Const::Word(word));
+        let mut known = Vec::with_capacity(recipe.len());
         for &step in recipe {
-            let get = |value| known.get(&value).copied().unwrap_or_else(|| self.constant(value));
+            let get = |value| match recipe.binary_search(&value) {
+                Ok(at) => known[at],
+                Err(_) if value == input => Const::Word(word),
+                Err(_) => self.constant(value),
+            };
             let result = self.evaluate(self.node(step), get).expect("a recipe has one input");
-            known.insert(step, result);
+            known.push(result);
         }
-        known[recipe.last().unwrap_or(&input)]
+        known.pop().unwrap_or(Const::Word(word))
+    }
+
+    /// The results of a recipe for every value in the range of its input.
+    pub fn tabulate(&mut self, recipe: &[Value], input: Value) -> Id {
+        let rename = |value| match recipe.binary_search(&value) {
+            Ok(at) => Value(u32::MAX - 1 - at as u32),
+            Err(_) if value == input => Value(u32::MAX),
+            Err(_) => value,
+        };
+        let shape = recipe.iter().map(|&step| match self.node(step).map(rename) {
+            Node::Member(cell, _) => Node::Member(cell, cell),
+            node => node,
+        });
+        let key = (shape.collect(), self.sort(input));
+        if let Some(&table) = self.recipe_tables.get(&key) {
+            return table;
+        }
+        let (low, high) = self.range(input);
+        let members = (low..=high).map(|word| self.of(self.follow(recipe, input, word))).collect();
+        let table = self.table_id(members);
+        self.recipe_tables.insert(key, table);
+        table
     }
 }

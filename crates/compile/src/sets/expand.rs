@@ -62,6 +62,14 @@ impl Graph {
                 let passed = self.or(from, run);
                 self.shift(passed, dir)
             }
+            // The step after a run needs no run that reaches the edge.
+            Node::Shift(run, step) => match self.node(run) {
+                Node::Run(from, dir, within) if dir == step && self.only_cell(from).is_none() => {
+                    let run = self.fill(from, dir, within, self.grid.longest_ray(dir) - 1);
+                    self.shift(run, dir)
+                }
+                _ => return None,
+            },
             Node::HasLine(set, n, dirs) => {
                 let dirs = self.dirs(dirs);
                 let ends: Vec<_> =

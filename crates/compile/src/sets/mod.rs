@@ -9,6 +9,7 @@ mod expand;
 mod facts;
 mod invert;
 mod ranges;
+mod rays;
 mod simplify;
 
 use std::rc::Rc;
@@ -119,6 +120,34 @@ impl Node {
         };
         operands.into_iter().flatten()
     }
+
+    /// The same node on other operands.
+    pub fn map(mut self, change: impl Fn(Value) -> Value) -> Node {
+        use Node::*;
+        match &mut self {
+            Word(_) | Set(_) | Given | Slot(_) => {}
+            Unary(_, a) | Lookup(_, a) | Member(a, _) | First(a) | Single(a) | Rest(a) => {
+                *a = change(*a)
+            }
+            Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => *a = change(*a),
+            Binary(_, a, b)
+            | CellOf(a, b)
+            | Offset(a, b)
+            | Run(a, _, b)
+            | Slide(a, _, b)
+            | Or(a, b)
+            | And(a, b)
+            | Minus(a, b)
+            | Xor(a, b)
+            | Flood(a, b, _) => {
+                (*a, *b) = (change(*a), change(*b));
+            }
+            Select(a, b, c) | ShiftBy(a, b, c) => {
+                (*a, *b, *c) = (change(*a), change(*b), change(*c))
+            }
+        }
+        self
+    }
 }
 
 /// Values stored once each, and named by their index.
@@ -151,7 +180,9 @@ pub struct Graph {
     dirs: Interned<Rc<[Dir]>>,
     tables: Interned<Rc<[Value]>>,
     table_sorts: Vec<Sort>,
-    named_tables: FxHashMap<&'static str, Id>,
+    named_tables: FxHashMap<(&'static str, Dir), Id>,
+    /// The table of each recipe, by its nodes with operands counted within the recipe.
+    recipe_tables: FxHashMap<(Vec<Node>, Sort), Id>,
     /// Pairs of sets known to share no cell, the earlier first.
     apart: FxHashSet<(Value, Value)>,
     /// For a set, another that is known to hold it.
@@ -177,6 +208,7 @@ impl Graph {
             tables: Interned::new(),
             table_sorts: Vec::new(),
             named_tables: FxHashMap::default(),
+            recipe_tables: FxHashMap::default(),
             apart: FxHashSet::default(),
             within: FxHashMap::default(),
             none: Value(0),
@@ -244,6 +276,15 @@ impl Graph {
     /// A new parameter or result. It must never leave its sort.
     pub fn given(&mut self, sort: Sort) -> Value {
         self.push(Node::Given, sort)
+    }
+
+    /// Notes that a parameter keeps within a sort after all.
+    pub fn narrow(&mut self, given: Value, sort: Sort) {
+        if let (Sort::Word(a, b), Sort::Word(c, d)) = (self.sort(given), sort)
+            && a.max(c) <= b.min(d)
+        {
+            self.sorts[given.index()] = Sort::Word(a.max(c), b.min(d));
+        }
     }
 
     pub fn word(&mut self, word: i64) -> Value {
@@ -368,18 +409,18 @@ impl Graph {
         id
     }
 
-    /// Names a table that depends only on the board, and is made once.
+    /// Names a table that depends only on the board and a direction, and is made once.
     pub fn named_table(
         &mut self,
-        name: &'static str,
+        name: (&'static str, Dir),
         make: impl FnOnce(&mut Graph) -> Vec<Value>,
     ) -> Id {
-        if !self.named_tables.contains_key(name) {
+        if !self.named_tables.contains_key(&name) {
             let members = make(self);
             let id = self.table_id(members);
             self.named_tables.insert(name, id);
         }
-        self.named_tables[name]
+        self.named_tables[&name]
     }
 
     /// The words of a set.

@@ -36,7 +36,7 @@ impl Graph {
                 }
                 (_, Node::Minus(whole, other)) if whole == all => self.minus(a, other),
                 (Node::Minus(whole, other), _) if whole == all => self.minus(b, other),
-                _ => return None,
+                _ => self.skip_other_rays(node)?,
             },
             Node::Minus(a, b) => match self.node(b) {
                 Node::Minus(whole, other) if whole == all => self.and(a, other),
@@ -55,6 +55,7 @@ impl Graph {
             }
             Node::Run(a, _, b) | Node::Flood(a, b, _) if a == none || b == none => none,
             Node::Slide(a, ..) if a == none => none,
+            Node::Run(..) | Node::Slide(..) => self.skip_other_rays(node)?,
 
             Node::Any(a) => match self.node(a) {
                 Node::Select(test, a, b) if b == none => {

@@ -1,0 +1,68 @@
+//! Whatever depends only on one cell or one small number is worked out while compiling, for every
+//! value that it can have, and then looked up.
+
+use super::{Lowering, Words};
+use crate::arith::Binary;
+use crate::flow::Value;
+use crate::sets::{Node, Sort};
+
+/// The most members of a table, which covers the cells of the largest board.
+const LONGEST: i64 = 1024;
+/// The most nodes that are worked out for each member.
+const MOST_NODES: usize = 300;
+
+/// What a value depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    Nothing,
+    Only(Value),
+    Much,
+}
+
+impl Lowering<'_> {
+    fn input(&mut self, value: Value) -> Input {
+        if let Some(&known) = self.inputs.get(&value) {
+            return known;
+        }
+        let node = self.graph.node(value);
+        let mut input =
+            if matches!(node, Node::Given | Node::Slot(_)) { Input::Much } else { Input::Nothing };
+        for operand in node.operands() {
+            input = match (input, crate::deep(|| self.input(operand))) {
+                (Input::Nothing, other) | (other, Input::Nothing) => other,
+                (a, b) if a == b => a,
+                _ => Input::Much,
+            };
+        }
+        if let (Input::Much, Sort::Word(low, high)) = (input, self.graph.sort(value))
+            && (2..LONGEST).contains(&high.saturating_sub(low))
+        {
+            input = Input::Only(value);
+        }
+        self.inputs.insert(value, input);
+        input
+    }
+
+    /// A value from a table, if it has one input and takes more than the look-up would.
+    pub(super) fn tabulated(&mut self, value: Value) -> Option<Words> {
+        let Input::Only(input) = self.input(value) else { return None };
+        let recipe = self.graph.recipe(value, input, MOST_NODES)?;
+        let words = self.graph.grid.words;
+        let cost = |&step: &Value| match self.graph.node(step) {
+            _ if self.recall(step).is_some() => 0,
+            Node::Member(..) | Node::Part(..) => 0,
+            // On one word, the bit of a cell is mostly at hand.
+            Node::Single(_) if words == 1 => 0,
+            Node::Run(..) | Node::Slide(..) | Node::Flood(..) | Node::HasLine(..) => 20 * words,
+            Node::Any(_) | Node::Count(_) | Node::First(_) => words,
+            _ => self.width(step),
+        };
+        if recipe.iter().map(cost).sum::<usize>() <= self.width(value) + 3 {
+            return None;
+        }
+        let table = self.graph.tabulate(&recipe, input);
+        let index = self.word(input);
+        let index = self.code.with(Binary::Sub, index, self.graph.range(input).0 as u64);
+        Some(self.lookup(table, index))
+    }
+}

@@ -44,6 +44,8 @@ pub use plyground_formats::{
 #[doc(inline)]
 pub use plyground_lang::{GameOption, Problem, Problems, Severity};
 #[doc(inline)]
-pub use plyground_search::{Analysis, Engine, Limits, Method, Objective, Settings, Value as Score};
+pub use plyground_search::{
+    Analysis, Engine, Evaluator, Hints, Limits, Method, Objective, Settings, Value as Score,
+};
 #[doc(hidden)]
 pub use spec::{nearest, settings};

@@ -29,15 +29,17 @@ pub fn run<G: Game>(game: &G, session: &Session) -> Report {
     let mut warnings = problems_json(&session.warnings, Severity::Warning);
     let mut message = warnings_text(&session.warnings);
     let games = counted(tally.games(), "random game");
-    if tally.unfinished > 0 {
+    let warning = if tally.unfinished > 0 {
         let (count, limit) = (grouped(tally.unfinished), grouped(limits::MOVES_PER_GAME as u64));
-        let warning = format!("{count} of {games} stayed unfinished at the limit of {limit} moves");
+        Some(format!("{count} of {games} stayed unfinished at the limit of {limit} moves"))
+    } else if tally.games() == 0 {
+        Some(format!("the rules are so slow that no random game ended in {} s", TIME.as_secs()))
+    } else {
+        (tally.moves == 0).then(|| "the game is over before its first move".into())
+    };
+    if let Some(warning) = warning {
         message += &format!("warning: {warning}\n");
         warnings.push(placed(None, &warning));
-    } else if tally.moves == 0 {
-        let warning = "the game is over before its first move";
-        message += &format!("warning: {warning}\n");
-        warnings.push(placed(None, warning));
     }
     let mut text = format!("{}: no problems in the rules or in {games}", game.info().title);
     if !warnings.is_empty() {
@@ -66,19 +68,24 @@ fn warnings_text(warnings: &Problems) -> String {
 }
 
 fn try_out<G: Game>(game: &G, rng: &mut Rng) -> Result<Tally, Fault> {
-    let mut tally = play_carefully(game, rng)?;
+    let began = Instant::now();
+    let mut tally = play_carefully(game, rng, began + TIME)?;
+    // A playout can't be stopped halfway, so rules that have used up their time get none.
+    if began.elapsed() >= TIME && tally.games() == 0 {
+        return Ok(tally);
+    }
     let go_on = |tally: &Tally, taken| tally.moves < QUICK.1 && taken < TIME;
     tally += bench::play_batches(&mut Line::new(game), QUICK.0, rng, go_on)?.0;
     Ok(tally)
 }
 
 /// Plays as a person's game would go, so that texts and hints are computed too.
-fn play_carefully<G: Game>(game: &G, rng: &mut Rng) -> Result<Tally, Fault> {
-    let (began, mut listed, mut tally) = (Instant::now(), 0, Tally::default());
+fn play_carefully<G: Game>(game: &G, rng: &mut Rng, deadline: Instant) -> Result<Tally, Fault> {
+    let (mut listed, mut tally) = (0, Tally::default());
     for _ in 0..CAREFUL.0 {
         let mut line = Line::new(game);
         while line.payoff()?.is_none() && !line.at_move_limit() {
-            if listed > CAREFUL.1 || began.elapsed() > TIME || interrupt::stopped() {
+            if listed > CAREFUL.1 || Instant::now() >= deadline || interrupt::stopped() {
                 return Ok(tally);
             }
             let moves = line.legal_moves()?;

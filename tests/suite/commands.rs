@@ -190,6 +190,13 @@ fn check_passes_every_bundled_game() {
 }
 
 #[test]
+fn the_game_in_the_readme_is_sound() {
+    let rules = include_str!("../../README.md").split("```").nth(1).unwrap();
+    let folder = Folder::new();
+    assert_eq!(json(&["perft", &folder.file("three.game", rules), "6"])["leaves"], 54720);
+}
+
+#[test]
 fn rule_files_are_read_however_they_were_saved() {
     let folder = Folder::new();
     let utf16: Vec<u8> =

@@ -42,6 +42,13 @@ fn numbers_and_variables_are_shown() {
 }
 
 #[test]
+fn the_letters_of_a_new_game_are_explained() {
+    let game =
+        compile("players A, B\nboard square(2, 2)\npiece wolf, sheep \"e\"\nmove go { win }");
+    assert!(Picture::new(&line_at(&game, "", "")).text(Colour::Off).ends_with("W wolf, E sheep\n"));
+}
+
+#[test]
 fn every_game_is_drawn_in_all_three_ways() {
     for name in bundled_names() {
         let game = load(name);

@@ -7,10 +7,12 @@ use crate::support::{Folder, failure, json, run};
 const BACKENDS: [&str; 2] = ["native", "interpreter"];
 
 /// Rules whose line 7, `rule`, first applies after the moves `wait wait`. Then `n` is 2.
+/// Any payoff seems possible, so a search has to get that far.
 fn rules_with(rule: &str) -> String {
     format!(
         "game \"Faulty\"\nplayers A, B\nboard square(3, 3) only all - [c3]\npiece man\nvar n = 0\n\
-         move wait if n < 2 {{ n += 1 }}; otherwise\n{rule}\n"
+         move wait if n < 2 {{ n += 1 }}; otherwise\n{rule}\n\
+         when n < 0 {{ finish(n) }}\n"
     )
 }
 
@@ -106,7 +108,7 @@ fn steps_in_one_move() {
 #[test]
 fn actions_in_one_position() {
     let rule = "move go(x in 1..1025, y in 1..512 * n) written \"{x},{y}\" { win }";
-    assert_fault(rule, "in one position", &ALL[..5]);
+    assert_fault(rule, "in one position", &ALL[..4]);
 }
 
 #[test]
@@ -153,7 +155,9 @@ fn a_game_without_an_end_is_unfinished_and_no_draw() {
             [1.0, 0.0, 10_000.0]
         );
     }
-    let played = json(&["play", &path, "--first", "random", "--second", "random"]);
+    let most = "wait ".repeat(9_900);
+    let played =
+        json(&["play", &path, "--first", "random", "--second", "random", "--moves", &most]);
     assert_eq!(played["moves"].as_array().unwrap().len(), 10_000);
     assert_eq!([&played["payoff"], &played["unfinished"]], [&json!(null), &json!(true)]);
     assert!(run(&["check", &path]).err.contains("unfinished at the limit of 10,000 moves"));

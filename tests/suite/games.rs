@@ -27,7 +27,8 @@ fn rule_files() -> impl Iterator<Item = (RuleFile, Oracle)> {
         let file = RuleFile::bundled(name).unwrap();
         let pairs: Vec<_> =
             options.iter().map(|&(key, value)| (key.into(), value.into())).collect();
-        let rules = check(&Source::new(name, file.text()), &pairs).unwrap().rules;
+        let rules =
+            check(&Source::new(&format!("{name}.game"), file.text()), &pairs).unwrap().rules;
         let file = options.iter().fold(file, |file, (key, value)| file.with_option(key, value));
         (file, Oracle::new(rules).unwrap())
     })

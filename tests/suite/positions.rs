@@ -109,6 +109,9 @@ fn impossible_rights_are_dropped() {
     for (text, _) in cases {
         assert!(!read_position(&chess, text).unwrap().repairs.is_empty(), "{text}");
     }
+    // The king shields the other one from the queen.
+    let shielded = "8/k2K1Q2/8/8/8/8/8/8 w - - 0 1";
+    reads_as("chess", &[(shielded, shielded)]);
     // The capture would uncover the king.
     reads_as("chess", &[("4k3/8/8/K2pP2r/8/8/8/8 w - d6 0 1", "4k3/8/8/K2pP2r/8/8/8/8 w - - 0 1")]);
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use plyground_core::{
-    Board, Cell, Context, Game, Info, Line, Notation, Piece, Played, Player, Value, View,
+    Board, Cell, Context, Game, Info, Line, Notation, Piece, PieceKind, Played, Player, Value, View,
 };
 use plyground_formats::{Symbols, square_numbers, value_text};
 
@@ -120,7 +120,20 @@ impl Picture {
         Player::BOTH.into_iter().filter_map(entry).collect()
     }
 
-    /// The variables that belong to neither player, each with its value.
+    /// What the letters on the board stand for, in a game with several kinds and no convention.
+    fn key(&self) -> Option<String> {
+        let entry = |(index, kind): (usize, &PieceKind)| {
+            let piece = Piece::new(index, (!kind.neutral).then_some(Player::First));
+            let lettered = matches!(self.figure(piece), Figure::Token(_) | Figure::Sign(_));
+            lettered.then(|| format!("{} {}", self.symbol(piece), kind.name))
+        };
+        let entries: Vec<_> = self.info.kinds.iter().enumerate().filter_map(entry).collect();
+        let needed =
+            self.info.notation.is_none() && self.info.kinds.len() > 1 && !entries.is_empty();
+        needed.then(|| printable(&entries.join(", ")))
+    }
+
+    /// The key to the pieces, and each variable that belongs to neither player with its value.
     pub(crate) fn shared_facts(&self) -> Vec<String> {
         let fact = |(name, value): &(String, Value)| {
             let text = match value {
@@ -134,7 +147,7 @@ impl Picture {
             };
             Some(printable(&format!("{name}: {text}")))
         };
-        self.view.variables.iter().filter_map(fact).collect()
+        self.key().into_iter().chain(self.view.variables.iter().filter_map(fact)).collect()
     }
 }
 

@@ -83,7 +83,7 @@ impl Theme {
             Some(Notation::Othello) => ([29, 29], 106),
             _ if chequered => ([137, 180], 107),
             _ if (has("yellow") || has("orange")) && !has("blue") => ([32, 32], 44),
-            _ if has("yellow") || has("orange") => ([245, 245], 71),
+            _ if has("yellow") || has("orange") => ([244, 244], 65),
             _ => ([179, 179], 107),
         };
         Theme { players, cells: cells.map(Paint), mark: Paint(mark), solid }
@@ -120,7 +120,7 @@ fn paint_named(name: &str) -> Option<Paint> {
         "yellow" | "gold" => Paint(226),
         "blue" => Paint(20),
         "green" => Paint(22),
-        "orange" => Paint(208),
+        "orange" => Paint(215),
         "purple" => Paint(91),
         "silver" | "grey" | "gray" => Paint(253),
         _ => return None,

@@ -224,9 +224,9 @@ fn refuse_impossible<G: Game + ?Sized>(
     else {
         return Ok(());
     };
-    // Without the mover's king no piece is pinned, and a pinned piece gives check too.
+    // A pinned piece gives check too. With a pawn in place of the mover's king, none is pinned.
     let mut unpinned = view.clone();
-    unpinned.pieces.remove(&own);
+    unpinned.pieces.extend(pawn.map(|pawn| (own, Piece::new(pawn, Some(waiting)))));
     let takes_king =
         |view| probe::successors(game, view).iter().any(|next| kings(next, waiting) == 0);
     let touching = own.row.abs_diff(other.row) <= 1 && own.column.abs_diff(other.column) <= 1;

@@ -106,6 +106,11 @@ impl Dir {
         Dir::new((self.dx + other.dx).into(), (self.dy + other.dy).into())
     }
 
+    /// Whether steps in both directions from one cell can meet.
+    pub fn heads_like(self, other: Dir) -> bool {
+        self.dx * other.dy == self.dy * other.dx && self.dx * other.dx + self.dy * other.dy > 0
+    }
+
     pub fn reverse(self) -> Dir {
         self.times(-1)
     }

@@ -1,47 +1,20 @@
 //! The candidates of a rule: the choices of its parameters that pass its guard.
 //!
-//! A choice is known by its *number*: a cell's index, or a place in a list or range. The last
-//! choices come in batches, as the bits of a word, so that they are counted and drawn without a list.
+//! A choice is known by its *number*: a cell's index, or a place in a list or range.
 
 use plyground_core::{Fault, limits};
 use plyground_lang::tree::{Expr, Fold, Parameter, Rule, Type};
 
+use super::Front;
+use super::batches::{Batch, Kind};
 use super::loops::Turns;
-use super::{Front, Values};
-use crate::arith::{Binary, Unary};
+use crate::arith::Binary;
 use crate::flow::Value;
 use crate::layout::FormId;
-use crate::sets::{Inverter, Node, Sort};
-
-/// More leaps than this are better found piece by piece.
-const MOST_LEAPS: usize = 16;
-
-/// What the members of a batch stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// The word is true if the known numbers are a whole candidate.
-    Whole,
-    /// The word is a count, and each number below it is a last choice.
-    Span,
-    /// Each bit is a last choice.
-    Numbers,
-    /// Each bit is a last cell. The last known value is the index of the word's lowest bit.
-    Cells,
-    /// As `Cells`, and the value before that is the distance from it to the cell chosen before.
-    Leaps,
-}
-
-/// Candidates that differ only in their last choices.
-#[derive(Clone, Debug)]
-pub(super) struct Batch {
-    pub kind: Kind,
-    pub word: Value,
-    /// The numbers of the earlier choices, and then what the kind needs.
-    pub known: Values,
-}
+use crate::sets::Sort;
 
 /// The choices of the last parameter that pass the guard.
-enum Last {
+pub(super) enum Last {
     Cells(Value),
     Other(Kind, Value),
 }
@@ -116,7 +89,7 @@ impl<'r> Front<'r> {
     }
 
     /// Visits the last choices that pass the guard, given all the earlier ones.
-    fn last_choices(
+    pub(super) fn last_choices(
         &mut self,
         walk: Walk,
         made: &[Value],
@@ -184,13 +157,6 @@ impl<'r> Front<'r> {
         }
     }
 
-    pub(super) fn cell_batches(&mut self, kind: Kind, known: &[Value], cells: Value) -> Vec<Batch> {
-        let words = self.graph.parts(cells).into_iter().zip(0i64..);
-        let batch =
-            |(word, at)| Batch { kind, word, known: [known, &[self.graph.word(64 * at)]].concat() };
-        words.map(batch).collect()
-    }
-
     /// Visits the candidates in the game's own order, some batches at a time.
     pub(super) fn each_batch_in_order(
         &mut self,
@@ -217,7 +183,7 @@ impl<'r> Front<'r> {
         })
     }
 
-    /// Visits the candidates in any order, which lets all pieces leap at once.
+    /// Visits the candidates in any order, which lets all pieces move at once.
     pub(super) fn each_batch(&mut self, walk: Walk, visit: VisitBatches<'_, 'r>) -> Option<()> {
         let free = self.free(walk.form);
         let [.., (_, from), (_, to)] = free[..] else {
@@ -228,7 +194,7 @@ impl<'r> Front<'r> {
         }
         self.in_rule(walk.form, walk.fixed, |this| {
             this.each_start(walk, &[], free.len() - 2, &mut |this, made| {
-                if let Some(batches) = this.leap_batches(walk, made) {
+                if let Some(batches) = this.batches_by_direction(walk, made) {
                     return visit(this, batches);
                 }
                 this.each_start(walk, made, free.len() - 1, &mut |this, made| {
@@ -236,31 +202,6 @@ impl<'r> Front<'r> {
                 })
             })
         })
-    }
-
-    /// The batches of the last two choices, if both are cells and the second is a few fixed leaps
-    /// from the first.
-    fn leap_batches(&mut self, walk: Walk, made: &[Value]) -> Option<Vec<Batch>> {
-        let (parameter, choices) = self.free(walk.form)[made.len()];
-        let (starts, leaps) = self.if_pure(|this| {
-            let (starts, any_cell) =
-                (this.scalar(choices)?, this.graph.given(this.graph.cell_sort()));
-            let (from, mut landings) = (this.graph.member(any_cell, starts), None);
-            this.set_local(parameter.local, &[from]);
-            this.last_choices(walk, &[made, &[from]].concat(), &mut |_, _, last| {
-                landings = if let Last::Cells(cells) = last { Some(cells) } else { None };
-                Some(())
-            })?;
-            let leaps = Inverter::new(&mut this.graph, from).leaps(landings?)?;
-            (leaps.len() <= MOST_LEAPS).then_some((starts, leaps))
-        })?;
-        let mut batches = Vec::new();
-        for (dir, mask) in leaps {
-            let (moved, back) = (self.graph.shift(starts, dir), -self.graph.grid.offset(dir));
-            let (landings, back) = (self.graph.and(moved, mask), self.graph.word(back));
-            batches.extend(self.cell_batches(Kind::Leaps, &[made, &[back]].concat(), landings));
-        }
-        Some(batches)
     }
 
     /// Visits each candidate in the game's own order, by the numbers of all its choices.
@@ -281,100 +222,5 @@ impl<'r> Front<'r> {
                 })
             })
         })
-    }
-
-    pub(super) fn each_in_batch(
-        &mut self,
-        batch: &Batch,
-        turns: &Turns,
-        visit: Visit<'_, 'r>,
-    ) -> Option<()> {
-        let mut turn = |this: &mut Self, member: Value| {
-            let numbers = this.numbers(batch, member);
-            visit(this, &numbers)
-        };
-        match batch.kind {
-            Kind::Whole => {
-                let arm = |this: &mut Self, passes: bool| match passes {
-                    true => turn(this, batch.word).map(|()| Vec::new()),
-                    false => Some(Vec::new()),
-                };
-                self.choose(batch.word, arm).map(drop)
-            }
-            Kind::Span => {
-                let last = self.graph.with(Binary::Sub, batch.word, 1);
-                self.each_number(self.graph.zero, last, turns, &mut |this, _, n| turn(this, n))
-            }
-            Kind::Numbers | Kind::Cells | Kind::Leaps => self.each_bit(batch.word, turns, turn),
-        }
-    }
-
-    /// The numbers of all the choices of a member of a batch: a bit, or a number in a span.
-    pub(super) fn numbers(&mut self, batch: &Batch, member: Value) -> Values {
-        let (graph, mut numbers) = (&mut self.graph, batch.known.clone());
-        let mut needed = || numbers.pop().expect("a batch has what its kind needs");
-        let last = match batch.kind {
-            Kind::Whole => vec![],
-            Kind::Span => vec![member],
-            Kind::Numbers => vec![graph.make(Node::Unary(Unary::TrailingZeros, member))],
-            Kind::Cells => vec![graph.make(Node::CellOf(member, needed()))],
-            Kind::Leaps => {
-                let to = graph.make(Node::CellOf(member, needed()));
-                vec![graph.make(Node::Offset(to, needed())), to]
-            }
-        };
-        [numbers, last].concat()
-    }
-
-    pub(super) fn batch_size(&mut self, batch: &Batch) -> Value {
-        match batch.kind {
-            Kind::Whole | Kind::Span => batch.word,
-            _ => self.graph.make(Node::Unary(Unary::Count, batch.word)),
-        }
-    }
-
-    /// Counts the candidates. Also gives their batches, if they took no loop to find.
-    pub(super) fn count_candidates(
-        &mut self,
-        form: FormId,
-        fixed: &[Value],
-    ) -> Option<(Value, Option<Vec<Batch>>)> {
-        self.scoped(|this| {
-            let (total, depth) = (this.register(Sort::COUNT, this.graph.zero), this.depth);
-            let mut all = Some(Vec::new());
-            this.each_batch(
-                Walk { form, fixed, registers: &[total], weight: 8 },
-                &mut |this, batches| {
-                    let sizes: Values =
-                        batches.iter().map(|batch| this.batch_size(batch)).collect();
-                    let size = this.graph.sum(&sizes);
-                    this.increase(total, size);
-                    all = all
-                        .take()
-                        .filter(|_| this.depth == depth)
-                        .map(|all| [all, batches].concat());
-                    Some(())
-                },
-            )?;
-            Some((this.env[total], all))
-        })
-    }
-
-    pub(super) fn any_candidate(&mut self, form: FormId, fixed: &[Value]) -> Option<Value> {
-        let found = self.block(|this, found| {
-            this.each_batch(
-                Walk { form, fixed, registers: &[], weight: 4 },
-                &mut |this, batches| {
-                    let words: Values = batches.iter().map(|batch| batch.word).collect();
-                    let joined = this
-                        .graph
-                        .balanced(&words, this.graph.zero, &|a, b| Node::Binary(Binary::Or, a, b));
-                    let some = this.graph.with(Binary::Ne, joined, 0);
-                    this.goto_if(some, found, &[this.graph.one])
-                },
-            )?;
-            Some(vec![this.graph.zero])
-        })?;
-        Some(found[0])
     }
 }

@@ -3,7 +3,7 @@
 //! Candidates are counted in batches, and only the one drawn is tested for legality. After an
 //! illegal one the draw is repeated, which keeps it uniform.
 
-use super::choices::{Batch, Kind, Walk};
+use super::census::Census;
 use super::codes::Coding;
 use super::control::LabelId;
 use super::effects::Step;
@@ -19,13 +19,6 @@ use crate::sets::Sort;
 const MULTIPLIER: u64 = 0xf135_7aea_2e62_a9c5;
 /// After this many illegal draws, make sure that there is a legal action.
 const PATIENCE: i64 = 24;
-
-/// The candidates of a form, with their batches if those took no loop to find.
-struct Counted {
-    form: FormId,
-    count: Value,
-    batches: Option<Vec<Batch>>,
-}
 
 pub(super) struct Drawn {
     pub form: FormId,
@@ -64,13 +57,10 @@ impl<'r> Front<'r> {
     /// Plays a random action, and goes on if that completes the move.
     pub(super) fn draw(&mut self, draw: Draw<'_, 'r>) -> Option<()> {
         let Draw { forms, fixed, rng, none, finished, drawn, goes_on, optional, pool } = draw;
-        let count = |&form: &FormId| self.count_candidates(form, fixed);
-        let counted: Vec<_> = forms.iter().map(count).collect::<Option<_>>()?;
-        let possible =
-            forms.iter().zip(counted).filter(|(_, (count, _))| *count != self.graph.zero);
-        let counted: Vec<_> =
-            possible.map(|(&form, (count, batches))| Counted { form, count, batches }).collect();
-        self.survey_draw(if let [only] = &counted[..] { only.batches.as_deref() } else { None });
+        let mut counted: Vec<Census> =
+            forms.iter().map(|&form| self.census(form, fixed)).collect::<Option<_>>()?;
+        counted.retain(|census| census.count != self.graph.zero);
+        self.survey_draw(if let [only] = &counted[..] { only.batches() } else { None });
         let counts: Values = counted.iter().map(|counted| counted.count).collect();
         let total = pool.map_or(self.graph.sum(&counts), |pool| self.env[pool.left]);
         self.limit_actions(total, forms[0])?;
@@ -118,13 +108,13 @@ impl<'r> Front<'r> {
     /// Plays the candidate at a place among those counted.
     fn play_place(
         &mut self,
-        (counted, pool): (&[Counted], Option<Pool>),
+        (counted, pool): (&[Census], Option<Pool>),
         fixed: &[Value],
         mut place: Value,
         step: &Step,
         drawn: &mut dyn FnMut(&mut Self, Drawn) -> Option<()>,
     ) -> Option<()> {
-        for (at, &Counted { form, count, ref batches }) in counted.iter().enumerate() {
+        for (at, census @ &Census { form, count, .. }) in counted.iter().enumerate() {
             let (later, mut here) = (self.label(), self.graph.one);
             if at + 1 < counted.len() {
                 here = self.graph.binary(Binary::Less, place, count);
@@ -132,7 +122,7 @@ impl<'r> Front<'r> {
             self.goto_unless(here, later, &[]).and_then(|()| {
                 let numbers = match pool {
                     Some(pool) => vec![self.take_from_pool(pool, place)],
-                    None => self.candidate(form, fixed, batches.as_deref(), place)?,
+                    None => self.candidate(census, fixed, place)?,
                 };
                 let packed = self.codings[form] != Coding::Place;
                 let action =
@@ -144,81 +134,5 @@ impl<'r> Front<'r> {
             place = self.graph.binary(Binary::Sub, place, count);
         }
         None
-    }
-
-    /// The numbers of the candidate at a place below their count.
-    fn candidate(
-        &mut self,
-        form: FormId,
-        fixed: &[Value],
-        batches: Option<&[Batch]>,
-        place: Value,
-    ) -> Option<Values> {
-        let (lost, found, saved) = (self.bare_label(), self.label(), self.save());
-        let alike = |batches: &&[Batch]| batches.iter().all(|batch| batch.kind == batches[0].kind);
-        let numbers = match batches.filter(alike) {
-            _ if self.codings[form] == Coding::Place => self.candidate_at(form, fixed, place, lost),
-            Some(batches) => return Some(self.pick(batches, place)),
-            None => {
-                let left = self.register(Sort::ANY, place);
-                self.each_batch(
-                    Walk { form, fixed, registers: &[left], weight: 24 },
-                    &mut |this, batches| {
-                        let sizes: Values =
-                            batches.iter().map(|batch| this.batch_size(batch)).collect();
-                        let (size, later) = (this.graph.sum(&sizes), this.label());
-                        let here = this.graph.binary(Binary::Below, this.env[left], size);
-                        if this.goto_unless(here, later, &[]).is_some() {
-                            let numbers = this.pick(&batches, this.env[left]);
-                            this.goto::<()>(found, &numbers);
-                        }
-                        this.land(later)?;
-                        this.env[left] = this.graph.binary(Binary::Sub, this.env[left], size);
-                        Some(())
-                    },
-                );
-                self.goto::<()>(lost, &[]);
-                None
-            }
-        };
-        numbers.and_then(|numbers| self.goto::<()>(found, &numbers));
-        if self.land(lost).is_some() {
-            self.restore(&saved);
-            self.flow.mark_cold();
-            self.fault_if(
-                self.graph.one,
-                self.span_of(form),
-                "a move was counted and then not found",
-            );
-        }
-        self.land(found)
-    }
-
-    /// The numbers of the candidate at a place in batches of one kind, found without a branch.
-    fn pick(&mut self, batches: &[Batch], place: Value) -> Values {
-        let (batch, place) = self.pick_batch(batches, place);
-        let member = match batch.kind {
-            Kind::Whole | Kind::Span => place,
-            _ => self.graph.binary(Binary::NthBit, batch.word, place),
-        };
-        self.numbers(&batch, member)
-    }
-
-    /// The batch that holds a place, and the place within it. Every test looks at the place alone,
-    /// so none waits for another.
-    fn pick_batch(&mut self, batches: &[Batch], place: Value) -> (Batch, Value) {
-        let (mut chosen, mut before, mut passed) =
-            (batches[0].clone(), self.graph.zero, self.graph.zero);
-        for pair in batches.windows(2) {
-            let size = self.batch_size(&pair[0]);
-            passed = self.graph.binary(Binary::Add, passed, size);
-            let earlier = self.graph.binary(Binary::Less, place, passed);
-            let mut keep =
-                |old: &mut Value, new: Value| *old = self.graph.select(earlier, *old, new);
-            keep(&mut before, passed);
-            keep(&mut chosen.word, pair[1].word);
-            chosen.known.iter_mut().zip(&pair[1].known).for_each(|(old, &new)| keep(old, new));
-        }
-        (chosen, self.graph.binary(Binary::Sub, place, before))
     }
 }

@@ -3,7 +3,8 @@
 use plyground_core::{Player, limits};
 use plyground_lang::tree::{Expr, Rule, TextPart};
 
-use super::choices::{Batch, Kind, Walk};
+use super::batches::{Batch, Kind};
+use super::choices::Walk;
 use super::codes::Coding;
 use super::control::LabelId;
 use super::draw::Draw;
@@ -195,8 +196,8 @@ impl Front<'_> {
         let (full, done) = (self.bare_label(), self.label());
         let turns = Turns { slots: vec![count], weight: 8, span: self.span_of(form) };
         let mut append = |this: &mut Self, batches: Vec<Batch>| {
-            let sizes: Vec<Value> = batches.iter().map(|batch| this.batch_size(batch)).collect();
-            let needed = this.graph.sum(&[&[this.env[count]], &sizes[..]].concat());
+            let size = this.total_size(&batches);
+            let needed = this.graph.binary(Binary::Add, this.env[count], size);
             let lacking = this.graph.binary(Binary::Less, call.word, needed);
             this.goto_if(lacking, full, &[needed])?;
             // The room is the limit here, so the budget needn't be.
@@ -216,7 +217,7 @@ impl Front<'_> {
             done
         };
         if self.codings[form] == Coding::Place {
-            let (word, _) = self.count_candidates(form, fixed)?;
+            let word = self.count_candidates(form, fixed)?;
             append(self, vec![Batch { kind: Kind::Span, word, known: Vec::new() }]);
         } else {
             self.each_batch_in_order(

@@ -59,7 +59,7 @@ impl Front<'_> {
             self.choose(one_will_do, |this, one_will_do| match one_will_do {
                 true => Some(vec![this.any_candidate(form, fixed)?]),
                 false if this.is_plain(form, fixed) => {
-                    Some(vec![this.count_candidates(form, fixed)?.0])
+                    Some(vec![this.count_candidates(form, fixed)?])
                 }
                 false => call(this),
             })

@@ -84,6 +84,7 @@ impl Front<'_> {
     ) -> Value {
         let mut joined =
             vec![self.graph.zero; lines.axes.last().map_or(0, |axis| axis.together + 1)];
+        let mut stores = Vec::new();
         for axis in &lines.axes {
             let [at, bit] =
                 [axis.word, axis.bit].map(|table| self.graph.make(Node::Lookup(table, cell)));
@@ -93,9 +94,11 @@ impl Front<'_> {
             );
             let old = self.load(Sort::ANY, address);
             let new = self.graph.binary(Binary::Or, old, bit);
-            self.flow.push(Inst::Store(address, new));
+            stores.push(Inst::Store(address, new));
             joined[axis.together] = self.graph.binary(Binary::Or, joined[axis.together], new);
         }
+        // After all the loads, so that none has to wait to learn that it reads another word.
+        stores.into_iter().for_each(|store| self.flow.push(store));
         let graph = &mut self.graph;
         let ends = joined.into_iter().fold(graph.zero, |found, mut ends| {
             let (mut length, n) = (1, i64::from(n).min(64));

@@ -115,12 +115,24 @@ impl<'r> Front<'r> {
         self.land(done).map(drop)
     }
 
-    /// A loop with a register of its own, which is skipped unless `enters` is true. `turn` gets the
+    /// A loop of the compiler's own, which is short and which the budget doesn't pay for.
+    pub(super) fn unbudgeted(
+        &mut self,
+        turns: &Turns,
+        turn: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<()> {
+        let depth = std::mem::take(&mut self.depth);
+        let done = self.looping(turns, true, turn);
+        self.depth = depth;
+        done
+    }
+
+    /// A loop with a register of its own, which is skipped unless `enters` is true and takes at most `most` turns. `turn` gets the
     /// register's value, and gives its next value and the test for going round again.
     fn stepping(
         &mut self,
         turns: &Turns,
-        (enters, short): (Value, bool),
+        (enters, most): (Value, i64),
         (sort, first): (Sort, Value),
         turn: impl FnOnce(&mut Self, Value) -> Option<(Value, Value)>,
     ) -> Option<()> {
@@ -128,11 +140,14 @@ impl<'r> Front<'r> {
         if self.goto_unless(enters, done, &[]).is_some() {
             let register = self.register(sort, first);
             let turns = Turns { slots: [&turns.slots[..], &[register]].concat(), ..*turns };
-            self.looping(&turns, short, |this| {
+            let repeats = self.repeats;
+            self.repeats = repeats.saturating_mul(most.max(2) as usize);
+            self.looping(&turns, most <= SHORT, |this| {
                 let (next, more) = turn(this, this.env[register])?;
                 this.env[register] = next;
                 Some(more)
             });
+            self.repeats = repeats;
             self.goto::<()>(done, &[]);
         }
         self.land(done).map(drop)
@@ -223,7 +238,7 @@ impl<'r> Front<'r> {
         turn: Turn<'_, 'r>,
     ) -> Option<()> {
         let (least, most) = (self.graph.range(low).0, self.graph.range(high).1);
-        let enters = (self.graph.binary(Binary::AtMost, low, high), most - least < SHORT);
+        let enters = (self.graph.binary(Binary::AtMost, low, high), most - least + 1);
         self.stepping(turns, enters, (Sort::Word(least, most.max(least)), low), |this, n| {
             let number = this.graph.binary(Binary::Sub, n, low);
             turn(this, &[n], number)?;
@@ -238,7 +253,7 @@ impl<'r> Front<'r> {
         turns: &Turns,
         turn: Turn<'_, 'r>,
     ) -> Option<()> {
-        let enters = (self.graph.any(set), true);
+        let enters = (self.graph.any(set), self.graph.grid.all.count() as i64);
         self.stepping(turns, enters, (Sort::Set, set), |this, rest| {
             let first = this.graph.make(Node::First(rest));
             let cell = this.graph.member(first, set);
@@ -255,7 +270,7 @@ impl<'r> Front<'r> {
         turns: &Turns,
         turn: impl FnOnce(&mut Self, Value) -> Option<()>,
     ) -> Option<()> {
-        let enters = (self.graph.with(Binary::Ne, word, 0), true);
+        let enters = (self.graph.with(Binary::Ne, word, 0), 64);
         self.stepping(turns, enters, (Sort::ANY, word), |this, rest| {
             let negated = this.graph.binary(Binary::Sub, this.graph.zero, rest);
             let bit = this.graph.binary(Binary::And, rest, negated);

@@ -3,7 +3,9 @@
 //! Definitions are inlined, short loops unrolled and constants folded on the way. A method that
 //! gives `None` has left the flow: no path goes on from it.
 
+mod batches;
 mod calls;
+mod census;
 mod choices;
 mod codes;
 mod control;
@@ -14,6 +16,7 @@ mod entries;
 mod expr;
 mod flatten;
 mod geometry;
+mod inside_out;
 mod legal;
 mod line_words;
 mod loops;
@@ -122,6 +125,8 @@ pub struct Front<'r> {
     trackers: Vec<Tracker>,
     /// How many loops enclose this place; a subroutine counts as one.
     depth: usize,
+    /// The most turns that the loops around this place can take, since a census began.
+    repeats: usize,
     /// How many copies of this place unrolling makes.
     copies: usize,
     /// Unrolled turns and inlined calls that the budget hasn't been charged for.
@@ -161,6 +166,7 @@ impl<'r> Front<'r> {
             survey: None,
             trackers: Vec::new(),
             depth: 0,
+            repeats: 1,
             copies: 1,
             owed: 0,
         };

@@ -3,7 +3,7 @@
 //!
 //! A drawn cell is swapped to the end of the list, so the list stays whole for the next game.
 
-use super::choices::{Batch, Kind};
+use super::batches::{Batch, Kind};
 use super::loops::Turns;
 use super::{FIELDS, Front};
 use crate::arith::Binary;

@@ -121,17 +121,17 @@ impl Front<'_> {
             }
             return self.flow.current.map(drop);
         }
-        let (depth, turns) = (std::mem::take(&mut self.depth), Turns::default());
-        let done = self.scoped(|this| {
+        self.scoped(|this| {
             let index = this.register(Sort::COUNT, this.graph.zero);
-            this.looping(&Turns { slots: [slots, &[index]].concat(), ..turns }, true, |this| {
-                turn(this, this.env[index]);
-                this.increase(index, this.graph.one);
-                Some(this.graph.with(Binary::Less, this.env[index], count as i64))
-            })
-        });
-        self.depth = depth;
-        done
+            this.unbudgeted(
+                &Turns { slots: [slots, &[index]].concat(), ..Turns::default() },
+                |this| {
+                    turn(this, this.env[index]);
+                    this.increase(index, this.graph.one);
+                    Some(this.graph.with(Binary::Less, this.env[index], count as i64))
+                },
+            )
+        })
     }
 
     /// A hash of the pieces alone.

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use plyground_lang::tree::{
     Body, Expr, ExprKind, LocalId, Prim, Rule, RuleId, Rules, Stmt, StmtKind, Target, TextPart,
-    Trigger,
+    Trigger, Type,
 };
 
 /// Anything larger is called rather than inlined.
 const LARGEST_INLINED: usize = 2500;
+const LARGEST_INLINED_CHOICES: usize = 250;
 /// So is anything whose copies would add up to more, unless it is tiny.
 const ALL_COPIES: usize = 25_000;
 const TINY: usize = 40;
@@ -32,6 +33,14 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Counts what was added since the weight was `before` once for each member of a short list.
+    fn unroll(&mut self, before: usize, over: &Type) {
+        if let Type::List(_, length) = over {
+            let body = self.weight - before;
+            self.weight = before + body.saturating_mul(*length).min(body.max(LARGEST_INLINED / 2));
+        }
+    }
+
     /// Adds what a call does to its caller.
     fn call(&mut self, callee: &Summary) {
         self.writes_pieces |= callee.writes_pieces;
@@ -139,7 +148,7 @@ impl<'r> Summaries<'r> {
 
     /// Whether `can` looks at this rule's choices in place.
     pub fn inlines_choices(&mut self, rule: RuleId) -> bool {
-        self.choices_weight(rule) <= LARGEST_INLINED
+        self.choices_weight(rule) <= LARGEST_INLINED_CHOICES
     }
 
     /// Whether a choice that passes this rule's guard may yet be illegal.
@@ -173,7 +182,9 @@ impl<'r> Summaries<'r> {
             StmtKind::For(_, head, body) | StmtKind::While(head, body) => {
                 sum.loops = true;
                 self.expr(head, sum);
+                let before = sum.weight;
                 self.stmts(body, sum);
+                sum.unroll(before, &head.ty);
             }
             StmtKind::Break | StmtKind::Return(None) => {}
             StmtKind::Return(Some(value)) | StmtKind::Do(value) => self.expr(value, sum),
@@ -246,7 +257,9 @@ impl<'r> Summaries<'r> {
             ExprKind::Fold { over, body, .. } => {
                 sum.loops = true;
                 self.expr(over, sum);
+                let before = sum.weight;
                 self.expr(body, sum);
+                sum.unroll(before, &over.ty);
             }
         });
     }

@@ -187,6 +187,10 @@ impl Front<'_> {
                 }
                 _ => self.answer(tracker.question),
             };
+            if placed.is_some() {
+                // Once, here, rather than on each path that asks.
+                self.flow.push(Inst::Compute(self.env[tracker.register]));
+            }
         }
     }
 

@@ -23,7 +23,7 @@ impl Lowering<'_> {
             let node = self.graph.node(value);
             cost += match node {
                 Node::Word(_) | Node::Set(_) | Node::Member(..) => 0,
-                Node::Flood(..) => return true,
+                Node::Flood(..) | Node::Reaches(..) => return true,
                 Node::Run(from, ..) | Node::Slide(from, ..)
                     if self.graph.only_cell(from).is_some() =>
                 {

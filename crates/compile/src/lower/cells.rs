@@ -17,6 +17,20 @@ impl Lowering<'_> {
         first.expect("a set has a word")
     }
 
+    pub(super) fn last(&mut self, set: Value) -> Value {
+        let mut last = None;
+        for (at, word) in self.words(set).into_iter().enumerate() {
+            let some = self.code.with(Binary::Or, word, 1);
+            let (above, top) = (
+                self.code.unary(Unary::LeadingZeros, some),
+                self.code.constant(64 * at as u64 + 63),
+            );
+            let index = self.code.binary(Binary::Xor, above, top);
+            last = Some(last.map_or(index, |earlier| self.code.select(word, index, earlier)));
+        }
+        last.expect("a set has a word")
+    }
+
     pub(super) fn rest(&mut self, set: Value) -> Words {
         if let [word] = self.words(set)[..] {
             let below = self.code.with(Binary::Sub, word, 1);

@@ -275,6 +275,7 @@ impl Lowering<'_> {
             }
             Node::Member(cell, _) => self.word(cell),
             Node::First(set) => self.first(set),
+            Node::Last(set) => self.last(set),
             Node::CellOf(bit, base) => {
                 let (bit, base) = (self.word(bit), self.word(base));
                 let within = self.code.unary(Unary::TrailingZeros, bit);
@@ -297,7 +298,10 @@ impl Lowering<'_> {
                 return self.shift(&words, dir);
             }
             Node::ShiftBy(set, dx, dy) => return self.shift_by(set, dx, dy),
-            Node::Flood(from, within, dirs) => return self.flood(from, within, dirs),
+            Node::Flood(from, within, dirs) => return self.flood(from, within, dirs, None),
+            Node::Reaches(from, within, dirs, goal) => {
+                return self.flood(from, within, dirs, Some(goal));
+            }
             Node::Run(..) | Node::Slide(..) | Node::HasLine(..) => {
                 let simpler = self.graph.expand(node).expect("these nodes expand");
                 return self.words(simpler);
@@ -308,6 +312,10 @@ impl Lowering<'_> {
                 self.code.join(Binary::Add, &counts)
             }
             Node::Any(set) => {
+                let fresh = self.graph.node(set).operands().any(|part| self.recall(part).is_none());
+                if fresh && let Some(simpler) = self.graph.expand(node) {
+                    return self.words(simpler);
+                }
                 let words = self.words(set);
                 self.any(&words)
             }

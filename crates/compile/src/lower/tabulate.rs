@@ -53,7 +53,11 @@ impl Lowering<'_> {
             Node::Member(..) | Node::Part(..) => 0,
             // On one word, the bit of a cell is mostly at hand.
             Node::Single(_) if words == 1 => 0,
-            Node::Run(..) | Node::Slide(..) | Node::Flood(..) | Node::HasLine(..) => 20 * words,
+            Node::Run(..)
+            | Node::Slide(..)
+            | Node::Flood(..)
+            | Node::Reaches(..)
+            | Node::HasLine(..) => 20 * words,
             Node::Any(_) | Node::Count(_) | Node::First(_) => words,
             _ => self.width(step),
         };

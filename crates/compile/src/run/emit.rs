@@ -52,17 +52,15 @@ pub fn declare(
     wanted.iter().map(declare).collect()
 }
 
-/// Compiles one function, and gives a bound on the bytes of its stack frame.
-pub fn define(
+/// One function, ready for Cranelift to compile.
+pub fn translate(
     module: &mut impl Module,
-    context: &mut Context,
     program: &Program,
     id: FunctionId,
     ids: &Ids,
     target: &Target,
-) -> Result<usize, String> {
-    let routine = &program.routines[id];
-    module.clear_context(context);
+) -> Context {
+    let (routine, mut context) = (&program.routines[id], module.make_context());
     context.func.signature = signature_of(module, routine);
     let mut scratch = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(&mut context.func, &mut scratch);
@@ -88,10 +86,7 @@ pub fn define(
     let config = emitter.module.target_config();
     emitter.code.seal_all_blocks();
     emitter.code.finalize(config);
-    module.define_function(ids[&id], context).map_err(|error| format!("{error:?}"))?;
-    let layout = context.compiled_code().and_then(|code| code.buffer.frame_layout());
-    let frame = layout.ok_or("the size of a stack frame is unknown")?.frame_to_fp_offset;
-    Ok(frame as usize + 8 * params.len() + 64)
+    context
 }
 
 fn stack_slot(code: &mut FunctionBuilder, words: usize) -> ir::StackSlot {

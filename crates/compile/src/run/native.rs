@@ -1,13 +1,16 @@
 //! Owns the machine code of a program, and calls it.
 #![allow(unsafe_code, reason = "this is where generated code is called")]
 
+use std::cmp::Reverse;
 use std::mem::{ManuallyDrop, offset_of};
 use std::sync::Mutex;
+use std::thread;
 
-use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::Context;
+use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_module::{Module, ModuleReloc, default_libcall_names};
 use plyground_core::limits;
 
 use super::emit::{self, Target};
@@ -43,6 +46,10 @@ type Entry = unsafe extern "C" fn(*mut Frame, *const u64, *mut u64, u64) -> u64;
 
 /// Past this many operations, the time to compile matters more than the speed of the result.
 const LARGE_ROUTINE: usize = 30_000;
+/// The instructions that take longer to compile than a thread takes to start.
+const WORTH_A_THREAD: usize = 2000;
+/// A cache line.
+const FUNCTION_ALIGNMENT: u64 = 64;
 /// Stack that any thread is trusted to have left.
 const SAFE_STACK: usize = 32 << 10;
 
@@ -78,11 +85,27 @@ impl Native {
             Target { tables: native.tables.as_ptr() as u64, nth_bit: bit_finder(features) };
         let module = native.module.get_mut().map_err(|error| error.to_string())?;
         let ids = emit::declare(module, program, &wanted)?;
-        let mut context = module.make_context();
-        for &id in &wanted {
-            let frame = emit::define(module, &mut context, program, id, &ids, &target)?;
-            let depth = if program.routines[id].recursive { limits::STEPS_PER_MOVE + 1 } else { 1 };
-            native.stack += frame * depth;
+        let mut contexts: Vec<_> = wanted
+            .iter()
+            .map(|&id| (id, emit::translate(module, program, id, &ids, &target)))
+            .collect();
+        compile_all(&mut contexts, module.isa())?;
+        for (id, context) in &contexts {
+            let code = context.compiled_code().ok_or("a function was not compiled")?;
+            let link = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, ids[id]);
+            let relocs: Vec<_> = code.buffer.relocs().iter().map(link).collect();
+            (module.define_function_bytes(
+                ids[id],
+                FUNCTION_ALIGNMENT,
+                code.code_buffer(),
+                &relocs,
+            ))
+            .map_err(|error| error.to_string())?;
+            let frame = code.buffer.frame_layout().ok_or("the size of a stack frame is unknown")?;
+            let bytes =
+                frame.frame_to_fp_offset as usize + 8 * context.func.signature.params.len() + 64;
+            native.stack += bytes
+                * if program.routines[*id].recursive { limits::STEPS_PER_MOVE + 1 } else { 1 };
         }
         module.finalize_definitions().map_err(|error| error.to_string())?;
         for &id in entries {
@@ -140,6 +163,33 @@ impl Drop for Native {
             module.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).free_memory();
         }
     }
+}
+
+/// Runs Cranelift on several cores, since that is most of the time that compiling takes.
+fn compile_all(contexts: &mut [(FunctionId, Context)], isa: &dyn TargetIsa) -> Result<(), String> {
+    let size = |(_, context): &(_, Context)| context.func.dfg.num_insts();
+    contexts.sort_by_key(|function| Reverse(size(function)));
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let helpers = (cores - 1).min(contexts.iter().map(size).sum::<usize>() / WORTH_A_THREAD);
+    let queue = Mutex::new(contexts.iter_mut());
+    let work = || {
+        while let Some((_, context)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            context
+                .compile(isa, &mut Default::default())
+                .map_err(|error| format!("{:?}", error.inner))?;
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        // A thread that can't start leaves its share to the others.
+        let start = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (0..helpers.min(7)).filter_map(start).collect();
+        let own = work();
+        let joined = helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or(Err("Cranelift failed".into())));
+        joined.fold(own, Result::and)
+    })
 }
 
 fn reachable(program: &Program, entries: &[FunctionId]) -> Vec<FunctionId> {

@@ -43,6 +43,10 @@ impl Graph {
     pub(super) fn evaluate(&self, node: Node, get: impl Fn(Value) -> Const) -> Option<Const> {
         let (grid, word, set) = (&self.grid, |v| get(v).word(), |v| get(v).set());
         let run = |from, dir, within| grid.reach(set(from), &[dir], set(within));
+        let flood = |from, within, dirs| {
+            let seeds = set(from) & set(within);
+            seeds | grid.reach(seeds, &self.dirs(dirs), set(within))
+        };
         Some(match node {
             Node::Given | Node::Slot(_) => return None,
             Node::Word(word) => Const::Word(word),
@@ -56,6 +60,7 @@ impl Graph {
             }
             Node::Member(cell, _) => get(cell),
             Node::First(a) => Const::Word(set(a).iter().next().unwrap_or(64 * grid.words) as i64),
+            Node::Last(a) => Const::Word(set(a).iter().last().unwrap_or(0) as i64),
             Node::CellOf(bit, base) => {
                 Const::Word(word(base).wrapping_add(word(bit).trailing_zeros().into()))
             }
@@ -72,9 +77,9 @@ impl Graph {
             Node::Slide(from, dir, within) => {
                 Const::Set(grid.shift(set(from) | run(from, dir, within), dir))
             }
-            Node::Flood(from, within, dirs) => {
-                let seeds = set(from) & set(within);
-                Const::Set(seeds | grid.reach(seeds, &self.dirs(dirs), set(within)))
+            Node::Flood(from, within, dirs) => Const::Set(flood(from, within, dirs)),
+            Node::Reaches(from, within, dirs, goal) => {
+                Const::Word((!(flood(from, within, dirs) & set(goal)).is_empty()).into())
             }
             Node::HasLine(a, n, dirs) => {
                 let cells = set(a);

@@ -51,7 +51,7 @@ impl Graph {
         self.dirs_id(&dirs.iter().map(upward).collect::<Vec<_>>())
     }
 
-    /// A node in terms of simpler ones, for those that have no words of their own.
+    /// A node in terms of simpler ones, where that is the way to compute it.
     pub fn expand(&mut self, node: Node) -> Option<Value> {
         Some(match node {
             Node::Run(from, dir, within) => {
@@ -70,6 +70,15 @@ impl Graph {
                 }
                 _ => return None,
             },
+            // Whether one cell is flooded is found from that cell, and mostly at once.
+            Node::Any(met) => {
+                let Node::And(a, b) = self.node(met) else { return None };
+                let (cell, flood) = if self.only_cell(a).is_some() { (a, b) } else { (b, a) };
+                let Node::Flood(from, within, dirs) = self.node(flood) else { return None };
+                self.only_cell(cell)?;
+                let back = self.reversed(dirs);
+                self.make(Node::Reaches(cell, within, back, from))
+            }
             Node::HasLine(set, n, dirs) => {
                 let dirs = self.dirs(dirs);
                 let ends: Vec<_> =

@@ -6,20 +6,17 @@ use rustc_hash::FxHashMap;
 use super::{Const, Graph, Node};
 use crate::arith::Binary;
 use crate::flow::Value;
-use crate::grid::{Bits, Dir};
+use crate::grid::Bits;
 
 /// The most nodes that one inversion may visit.
 const STEPS: usize = 2000;
 /// The most nodes of a test that is tried on every cell while compiling.
 const TRIED_NODES: usize = 60;
 
-/// The set `shift(cell, dir) & mask`, where the mask doesn't depend on the cell.
-pub type Leap = (Dir, Value);
-
 /// Inverts expressions in one cell.
 pub struct Inverter<'a> {
-    graph: &'a mut Graph,
-    cell: Value,
+    pub(super) graph: &'a mut Graph,
+    pub(super) cell: Value,
     varies: FxHashMap<Value, bool>,
     steps: usize,
 }
@@ -30,7 +27,7 @@ impl<'a> Inverter<'a> {
     }
 
     /// Whether a value depends on the cell.
-    fn varies(&mut self, value: Value) -> bool {
+    pub(super) fn varies(&mut self, value: Value) -> bool {
         if value <= self.cell {
             return value == self.cell;
         }
@@ -43,13 +40,13 @@ impl<'a> Inverter<'a> {
         varies
     }
 
-    fn visit<T>(&mut self, then: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn visit<T>(&mut self, then: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.steps = self.steps.checked_sub(1)?;
         crate::deep(|| then(self))
     }
 
     /// The operands of an intersection, the one that varies first, unless both do.
-    fn masked(&mut self, a: Value, b: Value) -> Option<(Value, Value)> {
+    pub(super) fn masked(&mut self, a: Value, b: Value) -> Option<(Value, Value)> {
         match (self.varies(a), self.varies(b)) {
             (_, false) => Some((a, b)),
             (false, true) => Some((b, a)),
@@ -134,9 +131,7 @@ impl<'a> Inverter<'a> {
                     (a, this.graph.make(Node::Slide(goal, dir.reverse(), within)))
                 }
                 Node::Flood(a, within, dirs) if !this.varies(within) => {
-                    let back: Vec<Dir> =
-                        this.graph.dirs(dirs).iter().map(|d| d.reverse()).collect();
-                    let back = this.graph.dirs_id(&back);
+                    let back = this.graph.reversed(dirs);
                     (a, this.graph.make(Node::Flood(goal, within, back)))
                 }
                 _ => return None,
@@ -180,65 +175,5 @@ impl<'a> Inverter<'a> {
             };
             Some(this.graph.make(node))
         })
-    }
-
-    /// `set` as a union of leaps from the cell, each in a direction of its own.
-    pub fn leaps(&mut self, set: Value) -> Option<Vec<Leap>> {
-        if !self.varies(set) {
-            return (set == self.graph.none).then(Vec::new);
-        }
-        self.visit(|this| match this.graph.node(set) {
-            Node::Single(cell) => (cell == this.cell).then(|| vec![(Dir::ZERO, this.graph.all)]),
-            Node::Or(a, b) => this.combine(a, b, |graph, _, a, b| graph.or(a, b)),
-            Node::Select(test, a, b) => {
-                let passing = this.passing(test)?;
-                this.combine(a, b, |graph, dir, a, b| {
-                    let landings = graph.shift(passing, dir);
-                    let (a, b) = (graph.and(a, landings), graph.minus(b, landings));
-                    graph.or(a, b)
-                })
-            }
-            Node::And(a, b) => match this.masked(a, b) {
-                Some((inner, mask)) => this.map(inner, |graph, dir, a| (dir, graph.and(a, mask))),
-                None => this.combine(a, b, |graph, _, a, b| graph.and(a, b)),
-            },
-            Node::Minus(a, b) if this.varies(b) => {
-                this.combine(a, b, |graph, _, a, b| graph.minus(a, b))
-            }
-            Node::Minus(a, b) => this.map(a, |graph, dir, a| (dir, graph.minus(a, b))),
-            Node::Shift(a, step) => {
-                this.map(a, |graph, dir, a| (dir.plus(step), graph.shift(a, step)))
-            }
-            _ => None,
-        })
-    }
-
-    fn map(
-        &mut self,
-        set: Value,
-        change: impl Fn(&mut Graph, Dir, Value) -> Leap,
-    ) -> Option<Vec<Leap>> {
-        let mut leaps = self.leaps(set)?;
-        leaps.iter_mut().for_each(|leap| *leap = change(self.graph, leap.0, leap.1));
-        leaps.retain(|&(dir, mask)| {
-            mask != self.graph.none && (dir == Dir::ZERO || self.graph.grid.longest_ray(dir) > 0)
-        });
-        Some(leaps)
-    }
-
-    /// Joins the masks that two sets have for each direction.
-    fn combine(
-        &mut self,
-        a: Value,
-        b: Value,
-        join: impl Fn(&mut Graph, Dir, Value, Value) -> Value,
-    ) -> Option<Vec<Leap>> {
-        let (a, b, none) = (self.leaps(a)?, self.leaps(b)?, self.graph.none);
-        let mask = |of: &[Leap], dir| of.iter().find(|leap| leap.0 == dir).map_or(none, |l| l.1);
-        let mut dirs: Vec<Dir> = a.iter().chain(&b).map(|leap| leap.0).collect();
-        dirs.sort();
-        dirs.dedup();
-        let joined = dirs.iter().map(|&d| (d, join(self.graph, d, mask(&a, d), mask(&b, d))));
-        Some(joined.filter(|leap| leap.1 != none).collect())
     }
 }

@@ -8,6 +8,7 @@ mod evaluate;
 mod expand;
 mod facts;
 mod invert;
+mod paths;
 mod ranges;
 mod rays;
 mod simplify;
@@ -22,6 +23,7 @@ use crate::grid::{Bits, Dir, Grid};
 
 pub use evaluate::Const;
 pub use invert::Inverter;
+pub use paths::Paths;
 
 /// What a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +71,8 @@ pub enum Node {
     Member(Value, Value),
     /// The first cell of a set; of the empty set, the index past the last word.
     First(Value),
+    /// The last cell of a set; of the empty set, 0.
+    Last(Value),
     /// The cell of a word's only bit, given the index of that word's lowest bit.
     CellOf(Value, Value),
     /// The cell at a distance in bits from another, which must be on the board.
@@ -94,6 +98,8 @@ pub enum Node {
 
     /// `has_line(S, n, directions)`, for `n` of at least 2.
     HasLine(Value, u32, Id),
+    /// Whether `flood(S, T, directions)` meets a third set.
+    Reaches(Value, Value, Id, Value),
     Count(Value),
     Any(Value),
     /// One word of a set.
@@ -106,9 +112,13 @@ impl Node {
         use Node::*;
         let operands = match self {
             Word(_) | Set(_) | Given | Slot(_) => [None; 3],
-            Unary(_, a) | Lookup(_, a) | Member(a, _) | First(a) | Single(a) | Rest(a) => {
-                [Some(a), None, None]
-            }
+            Unary(_, a)
+            | Lookup(_, a)
+            | Member(a, _)
+            | First(a)
+            | Last(a)
+            | Single(a)
+            | Rest(a) => [Some(a), None, None],
             Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => [Some(a), None, None],
             Binary(_, a, b) | CellOf(a, b) | Offset(a, b) | Run(a, _, b) | Slide(a, _, b) => {
                 [Some(a), Some(b), None]
@@ -116,7 +126,7 @@ impl Node {
             Or(a, b) | And(a, b) | Minus(a, b) | Xor(a, b) | Flood(a, b, _) => {
                 [Some(a), Some(b), None]
             }
-            Select(a, b, c) | ShiftBy(a, b, c) => [Some(a), Some(b), Some(c)],
+            Select(a, b, c) | ShiftBy(a, b, c) | Reaches(a, b, _, c) => [Some(a), Some(b), Some(c)],
         };
         operands.into_iter().flatten()
     }
@@ -126,9 +136,13 @@ impl Node {
         use Node::*;
         match &mut self {
             Word(_) | Set(_) | Given | Slot(_) => {}
-            Unary(_, a) | Lookup(_, a) | Member(a, _) | First(a) | Single(a) | Rest(a) => {
-                *a = change(*a)
-            }
+            Unary(_, a)
+            | Lookup(_, a)
+            | Member(a, _)
+            | First(a)
+            | Last(a)
+            | Single(a)
+            | Rest(a) => *a = change(*a),
             Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => *a = change(*a),
             Binary(_, a, b)
             | CellOf(a, b)
@@ -142,7 +156,7 @@ impl Node {
             | Flood(a, b, _) => {
                 (*a, *b) = (change(*a), change(*b));
             }
-            Select(a, b, c) | ShiftBy(a, b, c) => {
+            Select(a, b, c) | ShiftBy(a, b, c) | Reaches(a, b, _, c) => {
                 (*a, *b, *c) = (change(*a), change(*b), change(*c))
             }
         }
@@ -397,6 +411,11 @@ impl Graph {
         dirs.sort();
         dirs.dedup();
         self.dirs.id(dirs.into())
+    }
+
+    /// Names the reverses of some directions.
+    pub fn reversed(&mut self, dirs: Id) -> Id {
+        self.dirs_id(&self.dirs(dirs).iter().map(|dir| dir.reverse()).collect::<Vec<_>>())
     }
 
     /// Names a table of constants of one sort.

@@ -23,8 +23,8 @@ impl Graph {
             Select(_, a, b) => self.sort(a).hull(self.sort(b)),
             Lookup(table, _) => self.table_sorts[table as usize],
             Member(cell, _) => self.sort(cell),
-            First(_) | CellOf(..) | Offset(..) => self.cell_sort(),
-            HasLine(..) | Any(_) => Sort::BOOL,
+            First(_) | Last(_) | CellOf(..) | Offset(..) => self.cell_sort(),
+            HasLine(..) | Reaches(..) | Any(_) => Sort::BOOL,
             Count(_) => Sort::Word(0, self.grid.all.count() as i64),
             Set(_) | Single(_) | Or(..) | And(..) | Minus(..) | Xor(..) | Rest(_) | Shift(..)
             | ShiftBy(..) | Run(..) | Slide(..) | Flood(..) => Sort::Set,

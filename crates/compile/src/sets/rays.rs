@@ -44,12 +44,8 @@ impl Graph {
     }
 
     fn off(&self, set: Value, (cell, dir): Ray) -> bool {
-        let parts_ways = |other: Dir| {
-            let ([a, b], [c, d]) = ([dir.dx, dir.dy], [other.dx, other.dy]);
-            a * d != b * c || a * c + b * d < 0
-        };
         self.only_cell(set) == Some(cell)
-            || self.ray_of(set, DEPTH).is_some_and(|ray| ray.0 == cell && parts_ways(ray.1))
+            || self.ray_of(set, DEPTH).is_some_and(|ray| ray.0 == cell && !dir.heads_like(ray.1))
     }
 
     /// A ray that holds the whole of a set, without its first cell.

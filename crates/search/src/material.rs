@@ -57,10 +57,12 @@ impl Material {
             if self.actions > ACTIONS_TO_SEE_A_PIECE_MOVE && !self.pieces_move() {
                 break;
             }
-            // These games begin at the start, so a fault in one may be out of the search's reach.
-            // It is for the search to report if it gets there.
-            if self.watch_game(game, go_on) == Ok(false) {
-                return;
+            match self.watch_game(game, go_on) {
+                Ok(true) => {}
+                Ok(false) => return,
+                // These games begin at the start, so the fault may be out of the search's reach.
+                // It is for the search to report if it gets there.
+                Err(_) => break,
             }
             self.games += 1;
         }

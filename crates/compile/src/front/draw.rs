@@ -93,12 +93,12 @@ impl<'r> Front<'r> {
             self.repeat::<()>(&retry);
             if self.land(doubting).is_some() {
                 self.flow.mark_cold();
-                for &form in forms {
+                forms.iter().try_for_each(|&form| {
                     let (further, step) = (self.label(), self.graph.one);
                     self.can(form, fixed, step).and_then(|can| self.goto_unless(can, further, &[]));
                     self.repeat::<()>(&retry);
-                    self.land(further)?;
-                }
+                    self.land(further).map(drop)
+                });
                 self.goto::<()>(none, &[]);
             }
         }

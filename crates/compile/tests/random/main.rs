@@ -22,7 +22,7 @@ use positions::{Pair, whole_moves};
 use verdict::{Record, Stop, Verdict, is_limit, wrong};
 use writer::Faults;
 
-const SEEDS: Range<u64> = 0..90;
+const SEEDS: Range<u64> = 0..240;
 
 /// What the files came to, so that the test can't pass by checking next to nothing.
 #[derive(Debug, Default)]
@@ -64,7 +64,7 @@ fn check_file(text: &str, faults: Faults, seed: u64, totals: &mut Totals) -> Ver
         let native = game.backend() != Backend::Interpreter;
         totals.native += u64::from(native);
         // Positions for the oracle, shared among as many games as it takes to find them.
-        let mut left = (2000 / (cells + 50)).max(4) / if native { 1 } else { 2 };
+        let mut left = (1500 / (cells + 50)).max(3) / if native { 1 } else { 3 };
         let mut records = Vec::new();
         while left > 0 && records.len() < 6 {
             let record = Record::play(game, rng, 2 * cells + 100)?;
@@ -74,7 +74,7 @@ fn check_file(text: &str, faults: Faults, seed: u64, totals: &mut Totals) -> Ver
             records.push(record);
         }
         if faults != Faults::Anywhere {
-            random_play(game, &records[0], may_fault, rng, totals)?;
+            totals.replayed += random_play(game, &records[0], may_fault, text.len() < 1200, rng)?;
         }
         if native && cells <= 36 && is_narrow(game, &records) {
             shared_suites(&oracle, game, may_fault, seed)?;
@@ -85,39 +85,47 @@ fn check_file(text: &str, faults: Faults, seed: u64, totals: &mut Totals) -> Ver
     Ok(())
 }
 
+/// Checks random play from three positions of a game. `short` rules are quick to compile again.
 fn random_play(
     game: &RuleGame,
     record: &Record,
     may_fault: bool,
+    short: bool,
     rng: &mut Rng,
-    totals: &mut Totals,
-) -> Verdict {
-    let native = game.backend() != Backend::Interpreter;
-    let last = record.actions.len();
+) -> Verdict<u64> {
+    let (native, last) = (game.backend() != Backend::Interpreter, record.actions.len());
     // Near the end a wrong result is least diluted, and fast paths meet positions they didn't make.
     let late = last.saturating_sub(1 + rng.below(4) as usize);
     let starts = [0, rng.below(last as u64) as usize, late];
-    let replayed = rng.below(3) as usize;
+    let (favourite, mut replayed) = (rng.below(3) as usize, 0);
     for (turn, at) in starts.into_iter().enumerate() {
         let (state, cx) = (&record.states[at], &mut record.context(game, at));
+        let favourite = turn == favourite;
+        // Each replay compiles again, so the interpreter does most of them.
+        let replays = match (native, short && record.ends) {
+            (true, _) => u64::from(favourite),
+            (false, true) => 8,
+            (false, false) => u64::from(record.ends),
+        };
         let mut checks = || {
-            if native || turn == replayed {
-                playouts::uniform(game, state, rng, cx)?;
+            if native || favourite {
+                playouts::uniform(game, state, if native { 600 } else { 60 }, rng, cx)?;
             }
-            if !may_fault && (native || turn == 2) {
-                playouts::tallies(game, state, if native { 8000 } else { 600 }, rng, cx)?;
+            if !may_fault && native && record.ends {
+                playouts::tallies(game, state, if short { 10_000 } else { 2500 }, rng, cx)?;
             }
-            let begins = !game.mid_move(state) && game.view(state).ended.is_none();
-            if begins && (!native || turn == replayed) {
-                let games = if !native && turn == replayed { 2 + rng.below(3) } else { 1 };
-                let done = playouts::replay(game, state, games, may_fault, rng.word() | 1, cx)?;
-                totals.replayed += u64::from(done);
+            for replay in 0..replays {
+                let games = if !native && favourite && replay == 0 { 2 + rng.below(3) } else { 1 };
+                if !playouts::replay(game, state, games, may_fault, rng.word(), cx)? {
+                    break;
+                }
+                replayed += 1;
             }
             Ok(())
         };
         record.locate(game, at, checks())?;
     }
-    Ok(())
+    Ok(replayed)
 }
 
 /// Whether these games were short, with few whole moves in each position.

@@ -14,11 +14,17 @@ use crate::verdict::{Verdict, ask, is_limit, must, wrong};
 const SIGMAS: f64 = 7.0;
 const BATCHES: usize = 40;
 
-/// Checks that `play_random` gives each legal action equally often, with the state that it leads to.
-pub fn uniform(game: &RuleGame, state: &RuleState, rng: &mut Rng, cx: &mut Context) -> Verdict {
+/// Checks that `play_random` gives each legal action equally often, and the state after it.
+pub fn uniform(
+    game: &RuleGame,
+    state: &RuleState,
+    draws: usize,
+    rng: &mut Rng,
+    cx: &mut Context,
+) -> Verdict {
     let Ok(None) = ask(cx, |cx| game.outcome(state, cx))? else { return Ok(()) };
     let Ok(legal) = ask(cx, |cx| legal_actions(game, state, cx))? else { return Ok(()) };
-    if legal.is_empty() || legal.len() > 200 {
+    if legal.is_empty() || legal.len() > draws / 3 {
         return Ok(());
     }
     let (mut seen, mut next, mut spare) = (HashMap::new(), game.start(), Vec::new());
@@ -26,7 +32,7 @@ pub fn uniform(game: &RuleGame, state: &RuleState, rng: &mut Rng, cx: &mut Conte
         _ = must("`play`", cx, |cx| game.play(state, action, &mut next, cx))?;
         seen.insert(action, (next.clone(), 0.0));
     }
-    let each = (1500 / legal.len()).max(20);
+    let each = (draws / legal.len()).max(20);
     for _ in 0..each * legal.len() {
         let drawn = must("`play_random`", cx, |cx| {
             game.play_random(state, &mut next, rng, &mut spare, cx)

@@ -65,6 +65,10 @@ fn survey<G: Game>(
     Ok((if legal.is_empty() { Some(game.stuck(state, cx)?) } else { None }, legal))
 }
 
+fn occurrences<G: Game>(game: &G, state: &G::State, cx: &Context) -> [Option<usize>; 2] {
+    [game.repetition_key(state), game.board_key(state)].map(|key| Some(cx.history().count(key?)))
+}
+
 type Choice = (String, Vec<(String, Value)>);
 
 fn choices<G: Game>(
@@ -152,6 +156,11 @@ impl<'g> Pair<'g> {
             .from_view(&view)
             .or_else(|error| wrong("the view is refused", error.to_string()))?;
         self.slow.enter(self.oracle, &twin);
+        equal(
+            "how often the position has occurred",
+            occurrences(self.oracle, &twin, &self.slow),
+            occurrences(self.game, state, &self.fast),
+        )?;
         Ok(twin)
     }
 

@@ -47,11 +47,14 @@ pub struct Record {
     pub states: Vec<RuleState>,
     pub actions: Vec<RuleAction>,
     pub fault: Option<Fault>,
+    /// Whether it came to an end, or was left.
+    pub ends: bool,
 }
 
 impl Record {
     pub fn play(game: &RuleGame, rng: &mut Rng, most: usize) -> Verdict<Record> {
-        let mut record = Record { states: vec![game.start()], actions: Vec::new(), fault: None };
+        let mut record =
+            Record { states: vec![game.start()], actions: Vec::new(), fault: None, ends: false };
         let (cx, mut spare) = (&mut Context::starting_at(game, &record.states[0]), Vec::new());
         while record.actions.len() < most {
             let (here, mut next) = (&record.states[record.actions.len()], game.start());
@@ -60,7 +63,7 @@ impl Record {
                 None => game.play_random(here, &mut next, rng, &mut spare, cx),
             })?;
             let Ok(Some(action)) = drawn else {
-                record.fault = drawn.err();
+                (record.fault, record.ends) = (drawn.err(), true);
                 break;
             };
             cx.enter(game, &next);

@@ -10,6 +10,15 @@ pub(super) struct Board {
     pub cells: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Size {
+    Any,
+    /// One or two words, for rules that make much work for the oracle.
+    Modest,
+    /// Most often several words.
+    Large,
+}
+
 impl Board {
     pub fn has_holes(&self) -> bool {
         self.cells.len() as i64 != self.width * self.height
@@ -25,16 +34,19 @@ impl Writer {
         self.board.as_ref().map_or(0, |board| board.cells.len())
     }
 
-    pub(super) fn declare_board(&mut self, hex: bool) {
+    pub(super) fn declare_board(&mut self, hex: bool, size: Size) {
         let (width, height) = one_of!(self,
+            14 if size == Size::Large => (self.between(8, 15), self.between(8, 15)),
             1 => self.pick(&[(1, 1), (1, 7), (9, 1), (1, 26), (26, 1), (2, 2), (2, 26), (26, 2)]),
             7 => (self.between(3, 7), self.between(3, 7)),
             4 => (8, 8),
             2 => self.pick(&[(7, 6), (7, 8), (8, 7), (7, 9), (9, 7), (16, 4), (4, 16), (21, 3)]),
             4 => self.pick(&[(9, 9), (10, 10), (11, 11), (8, 9), (16, 8), (13, 5)]),
-            2 => (self.between(2, 15), self.between(2, 15)),
-            1 => self.pick(&[(13, 13), (15, 15), (16, 16), (19, 19)]),
-            1 => self.pick(&[(26, 26), (self.between(14, 26), self.between(14, 26))]),
+            2 if size != Size::Modest => (self.between(2, 15), self.between(2, 15)),
+            1 if size != Size::Modest => self.pick(&[(13, 13), (15, 15), (16, 16), (19, 19)]),
+            1 if size != Size::Modest => {
+                self.pick(&[(26, 26), (self.between(14, 26), self.between(14, 26))])
+            },
         );
         let without_i = width < 26 && self.one_in(10);
         let letters: Vec<char> = ('a'..='z').filter(|&c| c != 'i' || !without_i).collect();
@@ -113,7 +125,12 @@ impl Writer {
                 3 if self.size() > 0 => drop(self.variable(Type::Cells, self.one_in(3))),
                 3 if self.size() > 0 => {
                     let name = self.fresh("marks");
-                    let (ty, first) = self.pick(&[(Type::Int, "0"), (Type::Int, "-3"), (Type::Bool, "true"), (Type::Bool, "false")]);
+                    let (ty, first) = self.pick(&[
+                        (Type::Int, "0"),
+                        (Type::Int, "-3"),
+                        (Type::Bool, "true"),
+                        (Type::Bool, "false"),
+                    ]);
                     self.declare(format!("var {name} per cell = {first}"));
                     self.arrays.push((name, ty));
                 },
@@ -124,14 +141,16 @@ impl Writer {
     /// Starts with pieces on about `percent` of the cells.
     pub(super) fn scatter(&mut self, percent: i64) {
         let mut body = line(format!(
-            "let n = (row_of(c) * {} + column_of(c) * {} + 7) * (row_of(c) * column_of(c) + {}) % 1009",
+            "let n = (row_of(c) * {} + column_of(c) * {} + 7) * (row_of(c) * column_of(c) + {}) % \
+             1009",
             self.between(50, 900),
             self.between(50, 900),
             self.between(1, 99),
         ));
         let kinds = self.kinds.join(", ");
         body += &line(format!(
-            "var k = n / 2 % {}\nfor kind in [man, {kinds}] {{ if k == 0 and n % 101 < {percent} {{ put(kind, c, if n % 2 == 0 then Red else Blue) }}; k -= 1 }}",
+            "var k = n / 2 % {}\nfor kind in [man, {kinds}] {{ if k == 0 and n % 101 < {percent} \
+             {{ put(kind, c, if n % 2 == 0 then Red else Blue) }}; k -= 1 }}",
             self.kinds.len() + 1
         ));
         for (name, ty) in &self.arrays {

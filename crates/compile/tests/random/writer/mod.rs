@@ -14,8 +14,10 @@ macro_rules! one_of {
 }
 
 mod board;
+mod classics;
 mod idioms;
 mod numbers;
+mod paths;
 mod placing;
 mod rules;
 mod sets;
@@ -27,7 +29,7 @@ use std::cell::RefCell;
 use plyground_core::Rng;
 
 use crate::shrink::{LINES, mark};
-use board::Board;
+use board::{Board, Size};
 
 /// Where a file may fault. Look-ahead visits candidates in no fixed order, so a file never has a
 /// fault where it looks ahead.
@@ -144,7 +146,7 @@ struct Writer {
     endings: Vec<String>,
 }
 
-/// The file of a seed. Odd seeds give idioms that the compiler has fast paths for.
+/// The file of a seed. A third are of no particular kind; the rest aim at the fast paths.
 pub fn file(seed: u64) -> File {
     let mut writer = Writer { rng: RefCell::new(Some(Rng::new(seed))), ..Writer::default() };
     let faults = one_of!(writer,
@@ -163,9 +165,10 @@ pub fn file(seed: u64) -> File {
     };
     writer.declarations += "players Red, Blue\n";
     match seed % 6 {
-        1 => writer.placing_game(),
-        3 | 5 => writer.idiom_game(),
-        _ => writer.free_game(),
+        0 | 3 => writer.free_game(),
+        1 | 4 => writer.placing_game(),
+        2 => writer.idiom_game(),
+        _ => writer.paths_game(),
     }
     File { marked: writer.finish(), faults }
 }

@@ -52,12 +52,29 @@ impl Writer {
         let names = self.names_of(Type::Int);
         one_of!(self,
             8 => literal(self.between(-2, 9)),
-            1 => literal(self.pick(&[31, 32, 63, 64, 65, 255, 256, -64, 1000, 65_536, 46_341, 1 << 30, 2_147_483_647, -2_147_483_647])),
+            1 => literal(self.pick(&[
+                31,
+                32,
+                63,
+                64,
+                65,
+                255,
+                256,
+                -64,
+                1000,
+                65_536,
+                46_341,
+                1 << 30,
+                2_147_483_647,
+                -2_147_483_647,
+            ])),
             16 if !names.is_empty() => {
                 let name = self.recent(&names);
                 (name.text, name.bound)
             },
-            6 if board => (format!("{}({})", self.word(&["row_of", "column_of"]), self.cell(0)), 26),
+            6 if board => {
+                (format!("{}({})", self.word(&["row_of", "column_of"]), self.cell(0)), 26)
+            },
             4 if board && reads => (format!("count({})", self.cells(0)), self.size() as u64),
         )
     }
@@ -90,12 +107,15 @@ impl Writer {
                 (if self.one_in(2) { format!("abs({text})") } else { format!("(-{text})") }, bound)
             },
             5 if board => (format!("count({})", self.area(depth)), self.size() as u64),
-            3 if board => (format!("{}({})", self.word(&["row_of", "column_of"]), self.cell(depth)), 26),
+            3 if board => {
+                (format!("{}({})", self.word(&["row_of", "column_of"]), self.cell(depth)), 26)
+            },
             4 if self.has_array(Type::Int) => (self.element(Type::Int, depth), STORED),
             3 => self.nested(|this| {
                 let (head, most) = this.loop_head(depth);
                 let term = this.number(depth);
-                let (term, bound) = if this.dares() { term } else { this.reduced(term, LARGEST / most.max(1)) };
+                let (term, bound) =
+                    if this.dares() { term } else { this.reduced(term, LARGEST / most.max(1)) };
                 (format!("sum({term} for {head})"), bound * most)
             }),
             2 => {

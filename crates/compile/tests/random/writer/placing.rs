@@ -1,22 +1,28 @@
 //! Games of placing stones for a line or a connection, and games that only look like them.
 
-use super::{Type, Writer, block, line};
+use super::{Size, Type, Writer, block, line};
 use crate::shrink::mark;
 
 impl Writer {
     pub(super) fn placing_game(&mut self) {
         let connects = self.one_in(2);
-        self.declare_board(self.one_in(if connects { 2 } else { 6 }));
+        self.declare_board(self.one_in(if connects { 2 } else { 6 }), Size::Large);
         self.declare_pieces(self.pick(&[1, 1, 1, 2]), self.pick(&[0, 0, 0, 0, 1]));
         if self.one_in(4) {
             self.scatter(self.pick(&[5, 15, 50]));
         }
         // Most files differ from the plain game in one way or none.
-        let twist = self.below(24);
+        let twist = self.below(26);
         let stones = one_of!(self,
             12 => "mine".to_owned(),
             2 => "my.man".into(),
-            1 => self.word(&["occupied", "theirs", "pieces(man)", "(mine | empty)", "(all - theirs)"]),
+            1 => self.word(&[
+                "occupied",
+                "theirs",
+                "pieces(man)",
+                "(mine | empty)",
+                "(all - theirs)",
+            ]),
             1 => format!("(mine {} {})", self.word(&["&", "|", "-"]), self.fixed_cells()),
         );
         let goal = if connects { self.connection(&stones) } else { self.line_goal(&stones) };
@@ -33,7 +39,7 @@ impl Writer {
             let put = match twist {
                 0 => "put(man, to, opponent(me))".into(),
                 1 => format!("put(man, to, if {} then me else Red)", this.condition(1)),
-                2 => format!("put({}, to)", this.value(Type::Piece, 1)),
+                2 | 21 => format!("put({}, to)", this.value(Type::Piece, 1)),
                 _ => "put(man, to)".into(),
             };
             let ending = one_of!(this,
@@ -81,7 +87,7 @@ impl Writer {
             )
         });
         self.add_move(place, 1);
-        if self.one_in(4) {
+        if self.one_in(3) {
             let other = self.other_move();
             self.add_move(other, 4);
         }
@@ -99,8 +105,11 @@ impl Writer {
     fn twist(&mut self, twist: usize, goal: &str) -> (String, String) {
         let near = format!("shift(to, {})", self.fixed_dir());
         let after = match twist {
-            10 => format!("remove({near} & {})", self.word(&["mine", "theirs", "all"])),
-            11 => format!("put(man, {near} & {})", self.word(&["empty", "theirs", "all"])),
+            10 | 18 | 19 => format!("remove({near} & {})", self.word(&["mine", "theirs", "all"])),
+            11 | 20 => {
+                let kind = self.pick(&self.kinds);
+                format!("put({kind}, {near} & {})", self.word(&["empty", "theirs", "all"]))
+            }
             12 => format!("put(man, {near} & {}, opponent(me))", self.word(&["empty", "mine"])),
             13 => format!("if any({near} & empty) {{ carry(to, first({near})) }}"),
             14 => self.statement(1),
@@ -116,7 +125,8 @@ impl Writer {
         self.word(&[
             "move pass {}",
             "move swap if count(occupied) == 1 and any(theirs) { put(man, theirs) }",
-            "move swap if me == Blue and count(theirs) == 1 { let c = first(theirs); remove(c); put(man, shift(c, east)) }",
+            "move swap if me == Blue and count(theirs) == 1 { let c = first(theirs); remove(c); \
+             put(man, shift(c, east)) }",
             "move quiet(to in empty & dark) written \"q{to}\" { put(man, to) }",
             "move gift(to in empty & light) written \"g{to}\" { put(man, to, opponent(me)) }",
             "move lift(c in occupied & row(2)) written \"x{c}\" { remove(c) }",
@@ -156,14 +166,26 @@ impl Writer {
                 format!("(if me == Red then row({height}) else column({width}))"),
             ],
             2 => vec!["rank(1)".into(), format!("rank({height})")],
-            2 => vec!["row(1)".into(), "column(1)".into(), format!("(row({height}) | column({width}))")],
+            2 => vec![
+                "row(1)".into(),
+                "column(1)".into(),
+                format!("(row({height}) | column({width}))"),
+            ],
             2 => vec![self.fixed_cells(), self.fixed_cells()],
             1 => vec!["column(1)".into(), format!("(column({width}) & around(theirs))")],
         );
         if self.one_in(8) {
             edges.push(self.fixed_cells());
         }
-        let along = if self.one_in(5) { format!(", {}", self.fixed_dirs()) } else { String::new() };
+        let along = one_of!(self,
+            6 => String::new(),
+            1 => format!(", {}", self.fixed_dirs()),
+            1 => self.word(&[
+                ", [north, east, south]",
+                ", [east, west, forward]",
+                ", orthogonal + [dir(1, 1)]",
+            ]),
+        );
         if self.one_in(6) {
             return format!("any(flood({}, {stones}{along}) & {})", edges[0], edges[1]);
         }

@@ -1,6 +1,6 @@
 //! Moves, steps and endings of no particular kind.
 
-use super::{Name, Rights, STORED, Type, Writer, block, line};
+use super::{Name, Rights, STORED, Size, Type, Writer, block, line};
 use crate::shrink::mark;
 
 /// A rule that an effect can continue with.
@@ -15,7 +15,7 @@ struct Sequel {
 impl Writer {
     pub(super) fn free_game(&mut self) {
         if !self.one_in(8) {
-            self.declare_board(self.one_in(5));
+            self.declare_board(self.one_in(5), Size::Any);
             self.declare_pieces(self.pick(&[1, 1, 2, 2, 3, 6]), self.pick(&[0, 0, 1, 2]));
         }
         self.variable(Type::Int, false);
@@ -59,8 +59,13 @@ impl Writer {
     /// A move that keeps a game from getting stuck.
     pub(super) fn fallback(&mut self) {
         let text = match self.size() {
-            0 => format!("move nudge(n in 1..3) written \"+{{n}}\" {{ {0} = ({0} + n) % 50 }}", self.variables[0].text),
-            _ => "move stir(c in all) written \"@{c}\" { if c in empty { put(man, c) } else { remove(c) } }".into(),
+            0 => format!(
+                "move nudge(n in 1..3) written \"+{{n}}\" {{ {0} = ({0} + n) % 50 }}",
+                self.variables[0].text
+            ),
+            _ => "move stir(c in all) written \"@{c}\" { if c in empty { put(man, c) } else { \
+                  remove(c) } }"
+                .into(),
         };
         self.add_move(text, 1);
     }
@@ -143,7 +148,9 @@ impl Writer {
                 let more = one_of!(this,
                     4 => String::new(),
                     1 => format!("={{{}}}", this.number(1).0),
-                    1 if this.size() > 0 => format!("={{letter({})}}{{{}}}", this.cell(1), this.value(Type::Piece, 1)),
+                    1 if this.size() > 0 => {
+                        format!("={{letter({})}}{{{}}}", this.cell(1), this.value(Type::Piece, 1))
+                    },
                 );
                 text += &mark('l', format!(" written \"/{name}{parameters}{more}\""));
             }

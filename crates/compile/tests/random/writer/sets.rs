@@ -13,8 +13,13 @@ impl Writer {
         let board = self.board();
         one_of!(self,
             4 => self.word(&["all", "dark", "light", "dark", "light", "[]"]),
-            2 => format!("row({})", self.pick(&[1, board.height, self.between(0, board.height + 1)])),
-            2 => format!("column({})", self.pick(&[1, board.width, self.between(0, board.width + 1)])),
+            2 => {
+                format!("row({})", self.pick(&[1, board.height, self.between(0, board.height + 1)]))
+            },
+            2 => format!(
+                "column({})",
+                self.pick(&[1, board.width, self.between(0, board.width + 1)])
+            ),
             2 => {
                 let cells: Vec<_> = (0..=self.below(6)).map(|_| self.fixed_cell()).collect();
                 format!("[{}]", cells.join(", "))
@@ -26,7 +31,9 @@ impl Writer {
     pub(super) fn holding(&self) -> String {
         one_of!(self,
             8 => self.word(&["mine", "theirs", "empty", "occupied", "mine", "theirs", "empty"]),
-            2 => format!("{}.{}", self.word(&["my", "their"]), self.pick(&self.kinds[..self.owned])),
+            2 => {
+                format!("{}.{}", self.word(&["my", "their"]), self.pick(&self.kinds[..self.owned]))
+            },
             1 => format!("pieces({})", self.pick(&self.kinds)),
         )
     }
@@ -46,9 +53,14 @@ impl Writer {
             3 if depth > 0 && self.dares() => format!("first({})", self.area(inner)),
             3 if depth > 0 && (!board.has_holes() || self.dares()) => {
                 let column = self.number_from(inner, 1, board.width + i64::from(self.dares()));
-                format!("cell({column}, {})", self.number_from(inner, i64::from(!self.dares()), board.height))
+                format!(
+                    "cell({column}, {})",
+                    self.number_from(inner, i64::from(!self.dares()), board.height)
+                )
             },
-            2 if depth > 0 && (!board.has_holes() || self.dares()) => format!("home({})", self.cell(inner)),
+            2 if depth > 0 && (!board.has_holes() || self.dares()) => {
+                format!("home({})", self.cell(inner))
+            },
             3 if depth > 0 => self.of_any_type(Type::Cell, inner),
         );
         mark('c', text)
@@ -79,24 +91,42 @@ impl Writer {
         let side = self.board().width.max(self.board().height);
         one_of!(self,
             4 => self.simple_cells(),
-            14 => format!("({} {} {})", self.area(depth), self.word(&["|", "&", "-"]), self.cells(depth)),
-            1 => format!("({} {} {})", self.cells(depth), self.word(&["|", "&", "-"]), self.cell(depth)),
+            14 => format!(
+                "({} {} {})",
+                self.area(depth),
+                self.word(&["|", "&", "-"]),
+                self.cells(depth)
+            ),
+            1 => format!(
+                "({} {} {})",
+                self.cells(depth),
+                self.word(&["|", "&", "-"]),
+                self.cell(depth)
+            ),
             1 => format!("(all - {})", self.area(depth)),
             1 => format!("[{}, {}]", self.cell(depth), self.cell(depth)),
-            3 => format!("{}({})", self.word(&["row", "column", "rank"]), one_of!(self,
-                3 => self.number_from(depth, 0, side + 1),
-                1 => self.number(depth).0,
-            )),
+            3 => format!(
+                "{}({})",
+                self.word(&["row", "column", "rank"]),
+                one_of!(self,
+                    3 => self.number_from(depth, 0, side + 1),
+                    1 => self.number(depth).0,
+                )
+            ),
             7 => format!("shift({}, {})", self.area(depth), self.steps(depth)),
             3 => format!("around({})", self.area(depth)),
             4 => format!("run({}, {}, {})", self.area(depth), self.steps(depth), self.cells(depth)),
             3 if reads => format!("slide({}, {})", self.area(depth), self.steps(depth)),
             2 => format!("flood({}, {})", self.area(depth), self.cells(depth)),
-            2 => format!("flood({}, {}, {})", self.area(depth), self.cells(depth), self.steps(depth)),
+            2 => {
+                format!("flood({}, {}, {})", self.area(depth), self.cells(depth), self.steps(depth))
+            },
             2 => format!("between({}, {})", self.cell(depth), self.cell(depth)),
             3 => format!("lines({})", self.line_arguments(depth)),
             1 if reads => format!("pieces({})", self.value(Type::Piece, depth)),
-            2 if !self.board().has_holes() || self.dares() => format!("home({})", self.cells(depth)),
+            2 if !self.board().has_holes() || self.dares() => {
+                format!("home({})", self.cells(depth))
+            },
             5 if self.affords(size) => self.nested(|this| {
                 let (name, set) = (this.fresh("c"), this.cells(depth));
                 this.bind(&name, Type::Cell, 0);
@@ -125,7 +155,11 @@ impl Writer {
     pub(super) fn fixed_dir(&self) -> String {
         one_of!(self,
             6 => self.word(&["north", "south", "east", "west", "forward", "backward"]),
-            2 => format!("({} + {})", self.word(&["forward", "backward", "north"]), self.word(&["east", "west"])),
+            2 => format!(
+                "({} + {})",
+                self.word(&["forward", "backward", "north"]),
+                self.word(&["east", "west"])
+            ),
             3 => format!("dir({}, {})", self.between(-2, 2), self.between(-2, 2)),
             1 => {
                 let (width, height) = self.board.as_ref().map_or((3, 3), |b| (b.width, b.height));
@@ -139,10 +173,18 @@ impl Writer {
         let text = one_of!(self,
             6 => self.fixed_dir(),
             12 if !names.is_empty() => self.recent(&names).text,
-            3 if depth > 0 => format!("dir({}, {})", self.number_from(inner, -2, 2), self.number_from(inner, -2, 2)),
-            1 if depth > 0 => format!("dir({}, {})", self.number_within(inner, 70), self.number_within(inner, 30)),
+            3 if depth > 0 => format!(
+                "dir({}, {})",
+                self.number_from(inner, -2, 2),
+                self.number_from(inner, -2, 2)
+            ),
+            1 if depth > 0 => {
+                format!("dir({}, {})", self.number_within(inner, 70), self.number_within(inner, 30))
+            },
             1 if depth > 0 => format!("(-{})", self.dir(inner)),
-            1 if depth > 0 => format!("({} {} {})", self.dir(inner), self.word(&["+", "-"]), self.dir(inner)),
+            1 if depth > 0 => {
+                format!("({} {} {})", self.dir(inner), self.word(&["+", "-"]), self.dir(inner))
+            },
             2 if depth > 0 => format!("({} * {})", self.number_from(inner, -2, 3), self.dir(inner)),
             2 if depth > 0 => self.of_any_type(Type::Dir, inner),
         );

@@ -37,14 +37,22 @@ impl Writer {
             3 if depth > 0 && self.affords(3) => self.nested(|this| {
                 let (head, _) = this.loop_head(1);
                 this.scope.in_loop = true;
-                let weight = if this.one_in(5) { line(format!("let weight = {}", this.ballast())) } else { String::new() };
+                let weight = if this.one_in(5) {
+                    line(format!("let weight = {}", this.ballast()))
+                } else {
+                    String::new()
+                };
                 format!("for {head} {}", block(weight + &this.statements(3, depth - 1)))
             }),
             1 if depth > 0 && self.affords(5) => self.nested(|this| {
                 let (name, start) = (this.fresh("left"), this.number_from(1, 0, 5));
                 this.bind(&name, Type::Int, 5);
                 this.repeats(5);
-                let test = if this.one_in(2) { format!(" and {}", this.condition(1)) } else { String::new() };
+                let test = if this.one_in(2) {
+                    format!(" and {}", this.condition(1))
+                } else {
+                    String::new()
+                };
                 this.scope.in_loop = true;
                 let body = format!("{name} -= 1\n{}", this.statements(3, depth - 1));
                 format!("var {name} = {start}\nwhile {name} > 0{test} {}", block(body))
@@ -52,10 +60,15 @@ impl Writer {
             3 if self.scope.in_loop => format!("if {} {{ break }}", self.condition(1)),
             1 => {
                 let test = self.condition(1);
-                format!("if {test} {{ return {} }}", self.scope.result.map_or(String::new(), |ty| self.value(ty, 2)))
+                format!(
+                    "if {test} {{ return {} }}",
+                    self.scope.result.map_or(String::new(), |ty| self.value(ty, 2))
+                )
             },
             4 if self.can_call(None) => self.call(None, 1),
-            1 if rights.ends && self.scope.turns < 10 => format!("if {} {{ {} }}", self.seldom(37), self.ending()),
+            1 if rights.ends && self.scope.turns < 10 => {
+                format!("if {} {{ {} }}", self.seldom(37), self.ending())
+            },
             2 if rights.rejects => format!("if {} {{ illegal }}", self.seldom(self.between(3, 7))),
             1 if rights.ends && rights.writes => format!("if {} {{ again }}", self.condition(1)),
         ))
@@ -96,10 +109,20 @@ impl Writer {
         let Name { text, ty, .. } = self.recent(&self.targets());
         one_of!(self,
             2 if ty != Type::Dir => format!("{text} = {}", self.value(ty, 2)),
-            1 if ty == Type::Dir => format!("{text} = {}", self.pick(&[format!("-{text}"), self.fixed_dir()])),
-            2 if ty == Type::Int => format!("{text} = ({text} * 31 + {}) % 9973", self.number_within(3, 1 << 30)),
-            2 if ty == Type::Int => format!("if abs({text}) < 9000 {{ {text} {} {} }}", self.word(&["+=", "-="]), self.number_within(2, 99)),
-            3 if ty == Type::Cells => format!("{text} {} {}", self.word(&["|=", "|=", "&=", "-="]), self.area(2)),
+            1 if ty == Type::Dir => {
+                format!("{text} = {}", self.pick(&[format!("-{text}"), self.fixed_dir()]))
+            },
+            2 if ty == Type::Int => {
+                format!("{text} = ({text} * 31 + {}) % 9973", self.number_within(3, 1 << 30))
+            },
+            2 if ty == Type::Int => format!(
+                "if abs({text}) < 9000 {{ {text} {} {} }}",
+                self.word(&["+=", "-="]),
+                self.number_within(2, 99)
+            ),
+            3 if ty == Type::Cells => {
+                format!("{text} {} {}", self.word(&["|=", "|=", "&=", "-="]), self.area(2))
+            },
         )
     }
 
@@ -119,7 +142,12 @@ impl Writer {
         one_of!(self,
             5 => self.cell(1),
             3 => format!("around({}) & {}", self.cell(1), self.cells(1)),
-            2 => format!("{}({}) & {}", self.word(&["row", "column"]), self.number_from(1, 1, 4), self.cells(2)),
+            2 => format!(
+                "{}({}) & {}",
+                self.word(&["row", "column"]),
+                self.number_from(1, 1, 4),
+                self.cells(2)
+            ),
             1 => self.cells(2),
         )
     }
@@ -127,12 +155,21 @@ impl Writer {
     pub(super) fn change(&mut self) -> String {
         one_of!(self,
             3 => format!("put({}, {})", self.value(Type::Piece, 1), self.patch()),
-            2 => format!("put({}, {}, {})", self.pick(&self.kinds[..self.owned]), self.patch(), self.value(Type::Player, 1)),
+            2 => format!(
+                "put({}, {}, {})",
+                self.pick(&self.kinds[..self.owned]),
+                self.patch(),
+                self.value(Type::Player, 1)
+            ),
             3 => format!("remove({})", self.patch()),
             3 => self.purely(|this| {
                 let (from, to) = (plain(&this.cell(1)), this.cell(1));
                 let carry = format!("carry({from}, {to})");
-                if this.dares() { carry } else { format!("if {from} in {} {{ {carry} }}", this.word(&["occupied", "mine"])) }
+                if this.dares() {
+                    carry
+                } else {
+                    format!("if {from} in {} {{ {carry} }}", this.word(&["occupied", "mine"]))
+                }
             }),
         )
     }

@@ -42,7 +42,12 @@ impl Writer {
     /// A form that every type has.
     pub(super) fn of_any_type(&mut self, ty: Type, depth: usize) -> String {
         one_of!(self,
-            3 => format!("(if {} then {} else {})", self.condition(depth), self.value(ty, depth), self.value(ty, depth)),
+            3 => format!(
+                "(if {} then {} else {})",
+                self.condition(depth),
+                self.value(ty, depth),
+                self.value(ty, depth)
+            ),
             1 => format!("opponent({})", self.purely(|this| this.value(ty, depth))),
             6 if self.can_call(Some(ty)) => self.call(Some(ty), depth),
         )
@@ -57,7 +62,10 @@ impl Writer {
                 let cell = plain(&self.purely(|this| this.cell(depth.min(1))));
                 match self.dares() {
                     true => format!("kind_at({cell})"),
-                    false => format!("(if {cell} in empty then {} else kind_at({cell}))", self.pick(&self.kinds)),
+                    false => format!(
+                        "(if {cell} in empty then {} else kind_at({cell}))",
+                        self.pick(&self.kinds)
+                    ),
                 }
             },
             2 if depth > 0 => self.of_any_type(Type::Piece, depth - 1),
@@ -80,26 +88,52 @@ impl Writer {
         let text = one_of!(self,
             1 => self.one_in(2).to_string(),
             4 if !names.is_empty() => self.recent(&names).text,
-            6 => format!("({} {} {})", self.number(inner).0, self.word(&["<", "<=", ">", ">=", "==", "!="]), self.number(inner).0),
-            4 => format!("({} % {} {} 0)", self.number(inner).0, self.between(2, 4), self.word(&["==", "!="])),
+            6 => format!(
+                "({} {} {})",
+                self.number(inner).0,
+                self.word(&["<", "<=", ">", ">=", "==", "!="]),
+                self.number(inner).0
+            ),
+            4 => format!(
+                "({} % {} {} 0)",
+                self.number(inner).0,
+                self.between(2, 4),
+                self.word(&["==", "!="])
+            ),
             8 if board => format!("({} {within} {})", self.cell(inner), self.cells(inner)),
             5 if board && deep => format!("{}({})", self.word(&["any", "none"]), self.cells(depth)),
             2 if board && deep => format!("has_line({})", self.line_arguments(inner)),
             3 if self.has_array(Type::Bool) => self.element(Type::Bool, inner),
             3 => {
                 let ty = self.any_type();
-                format!("({} {} {})", self.value(ty, inner), self.word(&["==", "!="]), self.value(ty, inner))
+                format!(
+                    "({} {} {})",
+                    self.value(ty, inner),
+                    self.word(&["==", "!="]),
+                    self.value(ty, inner)
+                )
             },
             1 => format!("({} {within} {})", self.number(inner).0, self.range(inner).0),
             1 if deep => {
-                let ty = self.pick(&[Type::Int, Type::Player, Type::Bool, Type::Dir, Type::Piece][..if board { 5 } else { 4 }]);
+                let ty = self.pick(
+                    &[Type::Int, Type::Player, Type::Bool, Type::Dir, Type::Piece]
+                        [..if board { 5 } else { 4 }],
+                );
                 format!("({} {within} {})", self.value(ty, inner), self.list(ty, inner).0)
             },
             1 if deep => {
                 let [a, b, c, d] = [(); 4].map(|()| self.number_from(0, 0, 2));
-                self.pick(&[format!("([{a}, {b}] == [{c}, {d}])"), format!("({a}..{b} != {c}..{d})")])
+                self.pick(&[
+                    format!("([{a}, {b}] == [{c}, {d}])"),
+                    format!("({a}..{b} != {c}..{d})"),
+                ])
             },
-            7 if deep => format!("({} {} {})", self.condition(inner), self.word(&["and", "or"]), self.condition(inner)),
+            7 if deep => format!(
+                "({} {} {})",
+                self.condition(inner),
+                self.word(&["and", "or"]),
+                self.condition(inner)
+            ),
             2 if deep => format!("(not {})", self.condition(inner)),
             3 if deep => self.nested(|this| {
                 let (head, _) = this.loop_head(inner);
@@ -160,7 +194,11 @@ impl Writer {
         let text = one_of!(self,
             3 => format!("(1..{most})"),
             3 => format!("(1..{})", self.number_from(depth, 0, most)),
-            2 => format!("({}..{})", self.number_from(depth, -2, 1), self.number_from(depth, most - 4, most - 3)),
+            2 => format!(
+                "({}..{})",
+                self.number_from(depth, -2, 1),
+                self.number_from(depth, most - 4, most - 3)
+            ),
             1 => {
                 let low = plain(&self.purely(|this| this.number_within(depth.min(1), STORED / 2)));
                 format!("({low}..{low} + {})", most - 1)
@@ -174,14 +212,17 @@ impl Writer {
         let size = self.size();
         one_of!(self,
             6 if size > 0 && self.affords(size) => (self.cells(depth), Type::Cell, size as u64),
-            2 if size > 0 && self.affords(6) => (format!("(around({}) & {})", self.cell(depth), self.cells(depth)), Type::Cell, 6),
+            2 if size > 0 && self.affords(6) => {
+                (format!("(around({}) & {})", self.cell(depth), self.cells(depth)), Type::Cell, 6)
+            },
             3 if size > 0 && self.affords(16) => (self.fixed_dirs(), Type::Dir, 16),
             4 => {
                 let (range, most) = self.range(depth);
                 (range, Type::Int, most)
             },
             3 => {
-                let ty = Some(self.any_type()).filter(|&ty| ty != Type::Cell).unwrap_or(Type::Cells);
+                let ty =
+                    Some(self.any_type()).filter(|&ty| ty != Type::Cell).unwrap_or(Type::Cells);
                 let (list, length) = self.list(ty, depth);
                 (list, ty, length)
             },

@@ -105,6 +105,63 @@ fn obf_gives_way_when_it_would_lose_something() {
 }
 
 #[test]
+fn obf_fits_any_size_of_board() {
+    let game = variant(
+        "reversi",
+        &[("square(8, 8)", "square(6, 6)"), ("d5, e4", "c4, d3"), ("h1, a8, h8", "f1, a6, f6")],
+    );
+    assert_eq!(text_after(&game, ""), "--------------OX----XO-------------- X");
+    assert_round_trips(&game);
+}
+
+#[test]
+fn fen_fits_a_wider_board_with_more_pieces() {
+    let game = variant(
+        "chess",
+        &[
+            ("square(8, 8)", "square(10, 8)"),
+            ("king \"k\"", "king \"k\", archbishop \"a\", chancellor \"c\""),
+            ("put(queen,", "put(archbishop, home(i1)); put(chancellor, home(j1)); put(queen,"),
+        ],
+    );
+    assert_eq!(
+        text_after(&game, "j2j4"),
+        "rnbqkbnrac/pppppppppp/10/10/9P/10/PPPPPPPPP1/RNBQKBNRAC b KQkq - 0 1"
+    );
+    assert_round_trips(&game);
+}
+
+#[test]
+fn a_notation_gives_way_to_pieces_that_it_lacks() {
+    let walls = "neutral piece wall\nsetup { put(wall, b2) }\nnotation";
+    let go = variant("go", &[("notation", walls), ("size = 9", "size = 3")]);
+    assert_eq!(text_after(&go, "a1"), "3/1*1/X2 White passes=0");
+    assert_round_trips(&go);
+    for name in ["reversi", "gomoku", "hex", "checkers"] {
+        let game = variant(name, &[("notation", &walls.replace("b2", "b4"))]);
+        assert!(text_after(&game, "").contains('*'), "{name}");
+        assert_round_trips(&game);
+    }
+}
+
+#[test]
+fn draughts_may_use_every_square() {
+    let game = variant("russian-draughts", &[(" only dark", "")]);
+    assert!(text_after(&game, "").starts_with("W:Wa1,a2,a3,b1,"));
+    assert_eq!(read_position(&game, &text_after(&game, "")).unwrap().state, game.start());
+}
+
+#[test]
+fn one_row_is_told_from_a_conventional_text() {
+    for notation in ["othello", "draughts"] {
+        assert_round_trips(&compile(&format!(
+            "players Red, Blue; board square(3, 1); piece man, king; neutral piece wall\n\
+             notation {notation}; move place(to in empty, kind in [man, wall]) {{ put(kind, to) }}"
+        )));
+    }
+}
+
+#[test]
 fn fen_keeps_its_letters_whatever_the_moves_use() {
     let game = variant("chess", &[("knight \"n\"", "knight \"s\""), ("pawn \"p\"", "pawn")]);
     assert!(text_after(&game, "").starts_with("rnbqkbnr/pppppppp/"));

@@ -77,6 +77,12 @@ pub fn read_position<G: Game + ?Sized>(
         return Ok(Position::new(game.start()));
     }
     let info = game.info();
+    // On a board of one row, the general format has no `/` to be known by.
+    if info.board.as_ref().is_some_and(|board| board.height == 1)
+        && let Ok(position) = general::read(game, &info, &text)
+    {
+        return Ok(position);
+    }
     match (info.notation, &info.board) {
         (Some(Notation::Chess), Some(board)) if fen::resembles(game, &text) => {
             fen::read(game, &info, board, &text)

@@ -1,4 +1,5 @@
-//! What each `notation` needs of a game.
+//! What each `notation` needs of a game. Variants are welcome: the general position text takes
+//! over wherever the conventional one can't express a position.
 
 use plyground_core::{Board, Notation, Shape};
 
@@ -46,20 +47,11 @@ impl Checker<'_> {
     }
 
     fn missing_for(&self, notation: Notation) -> Vec<String> {
-        let (board, suits): (_, fn(&Board) -> bool) = match notation {
-            Notation::Chess | Notation::Othello => ("`board square(8, 8)`", |board| {
-                (board.shape, board.width, board.height) == (Shape::Square, 8, 8)
-            }),
-            Notation::Draughts => ("a `square` board with `only dark`", |board| {
-                let whole = Board::new(Shape::Square, board.width, board.height).cells;
-                let dark = whole.iter().filter(|cell| (cell.row + cell.column) % 2 == 0);
-                board.shape == Shape::Square && dark.eq(&board.cells)
-            }),
-            _ => ("a `board`", |_| true),
-        };
+        let square = matches!(notation, Notation::Chess | Notation::Draughts | Notation::Othello);
+        let suits = |board: &Board| !square || board.shape == Shape::Square;
         let mut missing = Vec::new();
         if self.board != Stage::Broken && !self.info.board.as_ref().is_some_and(suits) {
-            missing.push(board.into());
+            missing.push(if square { "a `square` board" } else { "a `board`" }.into());
         }
 
         let kinds = &self.info.kinds;
@@ -73,8 +65,8 @@ impl Checker<'_> {
         if !self.has_broken("piece") {
             if !absent.is_empty() {
                 missing.push(format!("`piece {}`", absent.join(", ")));
-            } else if names.is_empty() && !matches!(kinds.as_slice(), [only] if !only.neutral) {
-                missing.push("exactly one kind of `piece`, which isn't neutral".into());
+            } else if kinds.iter().all(|kind| kind.neutral) {
+                missing.push("a kind of `piece` that isn't neutral".into());
             }
         }
 

@@ -16,7 +16,8 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     else {
         return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
     };
-    let line = Start::new(game, &args.start, *output)?.line;
+    let mut line = Start::new(game, &args.start, *output)?.line;
+    line.check_texts()?;
     let mover = &game.info().players[game.to_move(line.state()).index()];
     let mut engine = Engine::new(game, settings);
     let analysis = engine.search(&line, &interrupt::STOP, |so_far| {

@@ -113,6 +113,7 @@ impl<G: Game> Table<'_, G> {
             match &mut self.engines[mover] {
                 None => self.ask_person()?,
                 Some(engine) => {
+                    self.start.line.check_texts()?;
                     let analysis = think(engine, &self.start)?;
                     let Some(best) = analysis.best else { return Err(MoveError::Over.into()) };
                     self.start.line.play(&best.actions)?;

@@ -40,6 +40,8 @@ const WRITING: &[&[&str]] = &[
     &["check"],
     &["show", "--moves", "wait wait"],
     &["play", "--second", "human", "--moves", "wait wait"],
+    &["play", "--first", "random", "--second", "random"],
+    &["analyze", "--moves", "wait wait"],
 ];
 
 const ALL: &[&[&str]] = &[
@@ -77,14 +79,7 @@ fn cells_and_pieces() {
 fn move_texts() {
     assert_fault("move go(to in empty) written \"x\" { win }", "share the text", WRITING);
     assert_fault("move go(k in [1, 1]) { win }", "share the text", WRITING);
-    let folder = Folder::new();
-    let path = folder.file("empty.game", rules_with("move go written \"\" { win }"));
-    for backend in BACKENDS {
-        assert_eq!(
-            failure(&["check", &path, "--backend", backend], 1, "empty")["problems"][0]["line"],
-            7
-        );
-    }
+    assert_fault("move go written \"\" { win }", "empty text", WRITING);
 }
 
 #[test]

@@ -129,6 +129,12 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
         self.ask(legal_moves)
     }
 
+    /// Faults if legal moves have an empty or a shared text, so that a text would name no move.
+    /// It looks at the first 10,000 only, since moves of many steps can be too many to list.
+    pub fn check_texts(&mut self) -> Result<(), Fault> {
+        self.ask(|game, state, cx| crate::moves::first_moves(game, state, 10_000, cx)).map(drop)
+    }
+
     /// Plays the legal move with this text. Letter case matters only where it tells moves apart.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
         let legal = self.legal_moves()?;

@@ -85,6 +85,16 @@ pub fn legal_moves<G: Game + ?Sized>(
     state: &G::State,
     cx: &mut Context,
 ) -> Checked<Vec<Move<G::Action>>> {
+    first_moves(game, state, usize::MAX, cx)
+}
+
+/// The first `most` of the [`legal_moves`].
+pub(crate) fn first_moves<G: Game + ?Sized>(
+    game: &G,
+    state: &G::State,
+    most: usize,
+    cx: &mut Context,
+) -> Checked<Vec<Move<G::Action>>> {
     if game.outcome(state, cx)?.is_some() {
         return Ok(Vec::new());
     }
@@ -93,7 +103,7 @@ pub fn legal_moves<G: Game + ?Sized>(
     // One level for each step of the move in hand: its state, its untried actions, its text so far.
     let mut levels = vec![(state.clone(), legal_actions(game, state, cx)?.into_iter(), 0)];
     let mut next = state.clone();
-    while let Some(depth) = levels.len().checked_sub(1) {
+    while let Some(depth) = levels.len().checked_sub(1).filter(|_| moves.len() < most) {
         let (from, untried, text_length) = &mut levels[depth];
         let Some(action) = untried.next() else {
             levels.pop();

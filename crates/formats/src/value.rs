@@ -144,6 +144,7 @@ fn blank(like: &Value) -> Option<Value> {
     match like {
         Value::Int(_) => Some(Value::Int(0)),
         Value::Bool(_) => Some(Value::Bool(false)),
+        Value::Cells(_) => Some(Value::Cells(Vec::new())),
         _ => None,
     }
 }
@@ -218,6 +219,7 @@ mod tests {
             (pits([0, 0, 7, 0]), "a2:7"),
             (pits([0; 4]), "-"),
             (per_cell([false, true, false, false].map(Value::Bool)), "b1:true"),
+            (per_cell([2, 0, 0, 0].map(|n| Value::Cells(board.cells[..n].into()))), "a1:(a1,b1)"),
             (both(pits([1; 4]), pits([0, 5, 0, 0])), "(1,1/1,1)/b1:5"),
         ] {
             assert_eq!(value_text(&info, &value), text);

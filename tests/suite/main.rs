@@ -5,6 +5,7 @@ mod commands;
 mod drawing;
 mod faults;
 mod games;
+mod more_games;
 mod play;
 mod positions;
 mod reference;

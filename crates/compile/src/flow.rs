@@ -19,7 +19,7 @@ pub type FunctionId = usize;
 pub type Site = u32;
 
 /// The word `index + offset` words past the pointer `base`. Pointers take no other arithmetic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub base: Value,
     pub index: Option<Value>,

@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use plyground_core::Player;
-use plyground_lang::tree::{Per, RuleId, Rules, TextPart, Type};
+use plyground_lang::tree::{Per, RuleId, Rules, TextPart, Type, Var};
 
 use crate::grid::Grid;
 use crate::sets::Sort;
@@ -144,10 +144,15 @@ impl Layout {
             };
             (0..fields).for_each(|_| _ = self.add_field(sort, var.clock));
         }
-        for (id, _) in rules.vars.iter().enumerate().filter(|(_, var)| var.per == Per::Cell) {
+        for (id, var) in rules.vars.iter().enumerate().filter(|(_, var)| var.per == Per::Cell) {
             self.vars[id] = self.arrays.end;
-            self.arrays.end += self.grid.span();
+            self.arrays.end += self.grid.span() * self.cell_words(var);
         }
+    }
+
+    /// The words that a per-cell variable has for each cell.
+    pub fn cell_words(&self, var: &Var) -> usize {
+        if var.ty == Type::Cells { self.grid.words } else { 1 }
     }
 
     /// Words in a state.

@@ -94,8 +94,13 @@ impl Stages<'_> {
         let graph = &mut self.front.graph;
         prune(&mut built.function, |value| graph.node(value).operands());
         // Lowering makes operations that turn out to be dead, hence the slack.
-        let routine =
-            lower(graph, &mut self.tables, &built.function, &built.results, 3 * self.room);
+        let routine = lower(
+            graph,
+            &mut self.tables,
+            &built.function,
+            &built.results,
+            self.room + self.room / 2,
+        );
         let routine = routine.ok_or(TooLarge(self.start))?;
         self.room = self.room.checked_sub(routine.size()).ok_or(TooLarge(self.start))?;
         self.routines.resize_with(self.front.functions, Routine::default);

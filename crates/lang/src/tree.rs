@@ -75,7 +75,7 @@ pub enum Type {
 pub struct Var {
     /// Its name.
     pub name: String,
-    /// `Int`, `Bool` or `Cells`; never `Cells` for [`Per::Cell`].
+    /// `Int`, `Bool` or `Cells`.
     pub ty: Type,
     /// How many values it has.
     pub per: Per,

@@ -19,6 +19,8 @@ pub(super) enum Kind {
     Numbers,
     /// Each bit is a last cell. The last known value is the index of the word's lowest bit.
     Cells,
+    /// As `Cells`, but the value before that is the number of a choice after the cell.
+    CellsBefore,
     /// As `Cells`, and the value before that is the distance from it to the cell chosen before.
     Leaps,
     /// As `Cells`, and the value before that is where a table by cell begins within `ways_back`.
@@ -90,6 +92,7 @@ impl<'r> Front<'r> {
             Kind::Span => vec![member],
             Kind::Numbers => vec![graph.make(Node::Unary(Unary::TrailingZeros, member))],
             Kind::Cells => vec![graph.make(Node::CellOf(member, needed()))],
+            Kind::CellsBefore => vec![graph.make(Node::CellOf(member, needed())), needed()],
             Kind::Leaps => {
                 let to = graph.make(Node::CellOf(member, needed()));
                 vec![graph.make(Node::Offset(to, needed())), to]

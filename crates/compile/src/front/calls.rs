@@ -17,10 +17,17 @@ const FINISHED: i64 = 2;
 
 impl Front<'_> {
     pub(super) fn call_def(&mut self, def: DefId, args: &[Values], span: Span) -> Option<Values> {
-        if self.summaries.inlines_def(def) {
-            self.spend(span);
-            return self.tabled_call(def, args).or_else(|| self.inline_def(def, &args.concat()));
+        if !self.summaries.inlines_def(def) {
+            return self.call_subroutine(def, args);
         }
+        self.spend(span);
+        if let Some(at) = self.lone_argument(def, args) {
+            return self.call_for_lone(def, args, at);
+        }
+        self.tabled_call(def, args).or_else(|| self.inline_def(def, &args.concat()))
+    }
+
+    pub(super) fn call_subroutine(&mut self, def: DefId, args: &[Values]) -> Option<Values> {
         let (sorts, changed) = (self.def_results(def), self.changed_by(def));
         let results = self.call(Subroutine::Def(def, self.me), &args.concat(), &sorts);
         let (ending, payoff, rest) = (results[0], results[1], &results[2..]);

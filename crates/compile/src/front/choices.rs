@@ -189,12 +189,14 @@ impl<'r> Front<'r> {
         let [.., (_, from), (_, to)] = free[..] else {
             return self.each_batch_in_order(walk, visit);
         };
-        if from.ty != Type::Cells || to.ty != Type::Cells {
+        if from.ty != Type::Cells {
             return self.each_batch_in_order(walk, visit);
         }
         self.in_rule(walk.form, walk.fixed, |this| {
             this.each_start(walk, &[], free.len() - 2, &mut |this, made| {
-                if let Some(batches) = this.batches_by_direction(walk, made) {
+                let by_direction =
+                    (to.ty == Type::Cells).then(|| this.batches_by_direction(walk, made)).flatten();
+                if let Some(batches) = by_direction.or_else(|| this.batches_by_last(walk, made)) {
                     return visit(this, batches);
                 }
                 this.each_start(walk, made, free.len() - 1, &mut |this, made| {

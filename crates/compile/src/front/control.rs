@@ -5,7 +5,7 @@ use plyground_lang::Span;
 use super::{Front, UNSET, Values};
 use crate::arith::Binary;
 use crate::flow::{Exit, Inst, Pending, Value};
-use crate::sets::Sort;
+use crate::sets::{Node, Sort};
 
 pub(super) type LabelId = usize;
 
@@ -126,9 +126,12 @@ impl Front<'_> {
         self.block(|this, end| {
             let (otherwise, owed) = (this.label(), this.owed);
             this.goto_unless(test, otherwise, &[])?;
+            let assumed = this.assumed.len();
+            this.assume(test);
             if let Some(values) = arm(this, true) {
                 this.goto::<()>(end, &values);
             }
+            this.assumed.truncate(assumed);
             let owed_first = std::mem::replace(&mut this.owed, owed);
             this.land(otherwise)?;
             let values = arm(this, false);
@@ -136,6 +139,15 @@ impl Front<'_> {
             this.owed = this.owed.min(owed_first);
             values
         })
+    }
+
+    /// Notes that a test is true, and with it the first few that it joins by `and`.
+    fn assume(&mut self, test: Value) {
+        let first = |&test: &Value| match self.graph.node(test) {
+            Node::Select(first, _, otherwise) if otherwise == self.graph.zero => Some(first),
+            _ => None,
+        };
+        self.assumed.extend(std::iter::successors(Some(test), first).take(8));
     }
 
     /// Builds each case where the value is its number; the value must be one of them. Each case

@@ -1,6 +1,6 @@
 //! The effect of a step, and all the ways in which it can end.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plyground_lang::Span;
 use plyground_lang::tree::RuleId;
@@ -53,6 +53,15 @@ impl Front<'_> {
         continues.map(|&(rule, fixed)| self.continued_form(rule, fixed)).collect()
     }
 
+    /// Every form that a move can go on with, sooner or later, after one of these.
+    pub(super) fn forms_after(&self, forms: impl IntoIterator<Item = FormId>) -> BTreeSet<FormId> {
+        let (mut seen, mut open) = (BTreeSet::new(), Vec::from_iter(forms));
+        while let Some(form) = open.pop() {
+            open.extend(self.next_forms(form).into_iter().filter(|&next| seen.insert(next)));
+        }
+        seen
+    }
+
     fn continued_form(&self, rule: RuleId, fixed: usize) -> FormId {
         let (moves, key) = (self.layout.moves(), |form: &Form| (form.rule, form.fixed()));
         let at = self.layout.forms[moves..].binary_search_by_key(&(rule, fixed), key);
@@ -95,9 +104,11 @@ impl Front<'_> {
         step: &Step,
     ) -> Option<()> {
         self.in_rule(form, fixed, |this| {
-            this.bind(form, numbers)?;
-            this.in_step(step, |this| this.run(&this.rule(form).body))?;
-            this.goto(step.complete, &[])
+            this.by_choice(form, numbers, &mut |this, numbers| {
+                this.bind(form, numbers)?;
+                this.in_step(step, |this| this.run(&this.rule(form).body))?;
+                this.goto(step.complete, &[])
+            })
         })
     }
 

@@ -76,6 +76,8 @@ impl Front<'_> {
         let mut turns = self.turns(&summary, body.span);
         // The cell and the result of a body that was built once, and needed no instruction.
         let mut pure = None;
+        // The terms of an unrolled sum, which are added up at the end.
+        let (mut terms, depth) = (Vec::new(), self.depth);
         let result = self.block(|this, decided| {
             let total = match fold {
                 Fold::Filter | Fold::Union => this.register(Sort::Set, this.graph.none),
@@ -101,12 +103,19 @@ impl Front<'_> {
                         this.graph.or(so_far, kept)
                     }
                     Fold::Union => this.graph.or(so_far, value),
+                    Fold::Sum if this.depth == depth && summary.only_answers() => {
+                        terms.push(value);
+                        so_far
+                    }
                     Fold::Sum => this.add(so_far, value, body.span)?,
                     Fold::Any => return this.goto_if(value, decided, &[this.graph.one]),
                     Fold::Every => return this.goto_unless(value, decided, &[this.graph.zero]),
                 };
                 Some(())
             })?;
+            if !terms.is_empty() {
+                return Some(vec![this.add_up(&terms, body.span)?]);
+            }
             let undecided = if fold == Fold::Any { this.graph.zero } else { this.graph.one };
             Some(vec![if matches!(fold, Fold::Any | Fold::Every) {
                 undecided

@@ -3,12 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::control::LabelId;
-use super::{Front, UNSET, Values};
-use crate::flow::{Block, BlockId, Checkpoint, Exit, Inst, Value};
+use super::{Front, MEMORY, UNSET, Values};
+use crate::arith::Binary;
+use crate::flow::{Address, Block, BlockId, Checkpoint, Exit, Inst, Value};
+use crate::sets::Sort;
+
+/// The most per-cell values that are worth reading in vain to save a branch.
+const MOST_LOADS: usize = 16;
 
 impl Front<'_> {
     /// Lands on a label. If every path from `start` leads there, with nothing on the way but
-    /// checks, the branches between are replaced by selections.
+    /// checks and a few reads, the branches between are replaced by selections.
     pub(super) fn land_flat(&mut self, start: Checkpoint, label: LabelId) -> Option<Values> {
         let blocks = &self.flow.function.blocks;
         let region: Vec<BlockId> =
@@ -16,12 +21,21 @@ impl Front<'_> {
         let plain = |block: &Block| {
             !block.is_loop
                 && block.params.is_empty()
-                && block.insts.iter().all(|inst| matches!(inst, Inst::Check(..)))
+                && block
+                    .insts
+                    .iter()
+                    .all(|inst| matches!(inst, Inst::Check(..)) || self.reads_array(inst))
         };
         let edges = || region.iter().flat_map(|&id| blocks[id].exit.edges());
         let flattens = region.len() > 1
             && !self.labels[label].edges.is_empty()
             && region[1..].iter().all(|&id| plain(&blocks[id]))
+            && region[1..]
+                .iter()
+                .flat_map(|&id| &blocks[id].insts)
+                .filter(|inst| self.reads_array(inst))
+                .count()
+                <= MOST_LOADS
             && region.iter().all(|&id| !matches!(blocks[id].exit, Exit::Return(_)))
             && edges().all(|edge| edge.to >= start.blocks)
             && edges().filter(|edge| edge.is_open()).count() == self.labels[label].edges.len();
@@ -36,7 +50,16 @@ impl Front<'_> {
         Some(self.arrive(label, values))
     }
 
-    /// The checks and faults of a region, each with the condition under which it is reached.
+    /// Whether an instruction reads a number or a truth value of a cell.
+    fn reads_array(&self, inst: &Inst) -> bool {
+        let Inst::Load(value, at) = inst else { return false };
+        let per_cell = at.index.is_some() && self.layout.arrays.contains(&at.offset);
+        per_cell
+            && at.base == self.env[MEMORY]
+            && [Sort::INT, Sort::BOOL].contains(&self.graph.sort(*value))
+    }
+
+    /// The reads of a region, and its checks and faults, each with the condition under which it is reached.
     fn guarded_checks(&mut self, region: &[BlockId]) -> Vec<Inst> {
         let (blocks, graph) = (&self.flow.function.blocks, &mut self.graph);
         let mut reached = FxHashMap::from_iter([(region[0], graph.one)]);
@@ -44,9 +67,21 @@ impl Front<'_> {
         for (at, &id) in region.iter().enumerate() {
             let (here, block) = (reached[&id], &blocks[id]);
             for inst in block.insts.iter().filter(|_| at > 0) {
-                if let Inst::Check(fails, site) = *inst {
-                    checks.push(Inst::Check(graph.both(here, fails), site));
-                }
+                checks.push(match *inst {
+                    Inst::Check(fails, site) => Inst::Check(graph.both(here, fails), site),
+                    // The cell may be no cell where the read wasn't meant to happen.
+                    Inst::Load(value, at) => {
+                        let last = graph.grid.span() as i64 - 1;
+                        Inst::Load(
+                            value,
+                            Address {
+                                index: at.index.map(|cell| graph.with(Binary::Min, cell, last)),
+                                ..at
+                            },
+                        )
+                    }
+                    _ => unreachable!("the region has nothing else"),
+                });
             }
             let taken = match block.exit {
                 Exit::Branch(test, _) => [test, graph.not(test)],

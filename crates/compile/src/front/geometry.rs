@@ -274,7 +274,7 @@ fn between(graph: &mut Graph, a: Value, b: Value) -> Value {
         (None, None) => {}
     }
     let (compass, indexes) = (grid.compass(), 64 * grid.words + 1);
-    let beyond = graph.named_table(("beyond", Dir::ZERO), |graph| {
+    let beyond = graph.named_table("beyond", &[], |graph| {
         let rays = compass.iter().flat_map(|&dir| (0..indexes).map(move |at| (at, dir)));
         let ray = |(at, dir)| if grid.all.contains(at) { grid.beyond(at, dir) } else { Bits::NONE };
         rays.map(ray).chain([Bits::NONE].repeat(indexes)).map(|bits| graph.set(bits)).collect()
@@ -282,7 +282,7 @@ fn between(graph: &mut Graph, a: Value, b: Value) -> Value {
     // On a board twice as wide, the difference of two indexes tells the step between them.
     let (wide, rows) = (2 * grid.width as i64 - 1, grid.height as i64 - 1);
     let centre = rows * wide + grid.width as i64 - 1;
-    let ways = graph.named_table(("ways", Dir::ZERO), |graph| {
+    let ways = graph.named_table("ways", &[], |graph| {
         let way = |at: i64| {
             let step = Dir::new(at % wide - wide / 2, at / wide - rows);
             let length = step.dx.abs().max(step.dy.abs()).max(1).into();

@@ -5,7 +5,7 @@ use super::Front;
 use super::batches::{Batch, Kind};
 use super::choices::{Last, Walk};
 use crate::flow::Value;
-use crate::grid::{Bits, Dir};
+use crate::grid::{Dir, Grid};
 use crate::sets::{Inverter, Node, Paths};
 
 /// More directions than this are better followed piece by piece.
@@ -42,14 +42,17 @@ impl Front<'_> {
         let mut kind = Kind::Leaps;
         if landings.iter().any(|landing| landing.runs) {
             let downward = landings.iter().filter(|landing| grid.offset(landing.dir) < 0).count();
-            let ways = landings.iter().flat_map(|&Landings { dir, runs, .. }| {
-                let (grid, steps) = (&grid, if runs { usize::MAX } else { 1 });
-                (0..indexes).map(move |at| match dir {
-                    Dir::ZERO => Bits::single(at) & grid.all,
-                    _ => grid.ray(at, dir.reverse()).take(steps).collect(),
-                })
-            });
-            let ways = ways.map(|way| self.graph.set(way)).collect();
+            let mut ways = Vec::new();
+            for &Landings { dir, runs, .. } in &landings {
+                let back = [dir.reverse()];
+                let leap = |grid: &Grid, at| grid.step(at, back[0]).into_iter().collect();
+                let table = if runs {
+                    self.graph.rays(&back)
+                } else {
+                    self.graph.sets_by_cell("leap", &back, leap)
+                };
+                ways.extend(self.graph.table(table).iter());
+            }
             kind = Kind::Rays {
                 starts,
                 ways_back: self.graph.table_id(ways),

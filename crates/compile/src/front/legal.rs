@@ -92,7 +92,8 @@ impl Front<'_> {
             self.begin_subroutine(&format!("moves by {}", self.rule(form).name), me, &sorts);
         let [fixed @ .., step, one_will_do] = &params[..] else { unreachable!("two were added") };
         self.count_moves(form, fixed, *step, *one_will_do);
-        self.end(vec![Sort::COUNT], self.layout.forms[form].continued.is_some())
+        let recursive = self.forms_after([form]).contains(&form);
+        self.end(vec![Sort::COUNT], recursive)
     }
 
     fn count_moves(

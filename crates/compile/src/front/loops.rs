@@ -8,12 +8,15 @@ use super::summary::Summary;
 use super::{AGAIN, FIELDS, Front, UNSET, Values};
 use crate::arith::Binary;
 use crate::flow::{BlockId, Edge, Exit, Inst, Value};
+use crate::grid::Bits;
 use crate::sets::{Node, Sort};
 
 /// The most weight that unrolling may make of one place.
 const UNROLLED_WEIGHT: usize = 6000;
 /// Past this much work on one function, nothing more is unrolled.
 const UNROLLING_WORK: usize = 60_000;
+/// The most cells that are tried in turn to save a loop.
+const FEW_CELLS: usize = 12;
 /// A loop of at most this many turns, outside any other, needs no budget.
 const SHORT: i64 = 1000;
 
@@ -216,6 +219,32 @@ impl<'r> Front<'r> {
                 _ => self.each_cell(over[0], turns, turn),
             },
         }
+    }
+
+    /// A turn for each cell of a set that lies within a few known cells, if that takes no branch:
+    /// each of those cells is tried in turn. The body must jump to no label outside itself.
+    pub(super) fn each_possible_cell(
+        &mut self,
+        set: Value,
+        turns: &Turns,
+        turn: Turn<'_, 'r>,
+    ) -> bool {
+        let Node::And(_, known) = self.graph.node(set) else { return false };
+        let few = |cells: &Bits| cells.count() <= FEW_CELLS && self.unrolls(cells.count(), turns);
+        let Some(cells) = self.graph.as_set(known).filter(few) else { return false };
+        let members: Vec<_> =
+            cells.iter().map(|at| (vec![self.graph.word(at as i64)], at as i64)).collect();
+        let all = self.if_pure(|this| {
+            this.unrolled(&members, turns.span, &mut |this, member, cell| {
+                let present = this.graph.holds(set, cell);
+                let mut arm = |this: &mut Self, present| {
+                    if present { turn(this, member, cell) } else { Some(()) }
+                };
+                this.choose(present, |this, present| arm(this, present).map(|()| Vec::new()))
+                    .map(drop)
+            })
+        });
+        all.is_some()
     }
 
     /// The member of a list of this length, by its number.

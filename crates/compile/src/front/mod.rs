@@ -14,11 +14,13 @@ mod effects;
 mod endings;
 mod entries;
 mod expr;
+mod few_choices;
 mod flatten;
 mod geometry;
 mod inside_out;
 mod legal;
 mod line_words;
+mod lone_piece;
 mod loops;
 mod numbers;
 mod pieces;
@@ -102,6 +104,8 @@ pub struct Front<'r> {
     unbuilt: Vec<(Subroutine, FunctionId)>,
     /// The tables of calls by their constant arguments, where they can have any.
     def_tables: FxHashMap<(DefId, Player, Values), Option<Vec<Id>>>,
+    /// Whether an argument of a definition is worth a version for one piece.
+    lone_pieces: FxHashMap<(DefId, usize), bool>,
     /// How many functions have an id.
     pub functions: usize,
     /// How much has been built, trials included, and how much may be.
@@ -123,6 +127,8 @@ pub struct Front<'r> {
     /// Only while a playout is being built.
     survey: Option<Survey>,
     trackers: Vec<Tracker>,
+    /// The tests that are true wherever this place is reached.
+    assumed: Vec<Value>,
     /// How many loops enclose this place; a subroutine counts as one.
     depth: usize,
     /// The most turns that the loops around this place can take, since a census began.
@@ -151,6 +157,7 @@ impl<'r> Front<'r> {
             subroutines: FxHashMap::default(),
             unbuilt: Vec::new(),
             def_tables: FxHashMap::default(),
+            lone_pieces: FxHashMap::default(),
             functions: 0,
             work: 0,
             most_work,
@@ -165,6 +172,7 @@ impl<'r> Front<'r> {
             ends: Ends::default(),
             survey: None,
             trackers: Vec::new(),
+            assumed: Vec::new(),
             depth: 0,
             repeats: 1,
             copies: 1,

@@ -84,6 +84,25 @@ impl Front<'_> {
         self.checked(Binary::Add, a, b, span)
     }
 
+    /// A sum in which no partial sum may overflow. Small terms need no test one by one.
+    pub(super) fn add_up(&mut self, terms: &[Value], span: Span) -> Option<Value> {
+        let graph = &mut self.graph;
+        let (mut partial, mut overflows) = (graph.zero, graph.zero);
+        for &term in terms {
+            partial = graph.binary(Binary::Add, partial, term);
+            let narrow = graph.make(Node::Unary(Unary::Narrow, partial));
+            let differs = graph.binary(Binary::Ne, narrow, partial);
+            overflows = graph.binary(Binary::Or, overflows, differs);
+        }
+        let bits = graph.balanced(terms, graph.zero, &|a, b| Node::Binary(Binary::Or, a, b));
+        let safe = graph.word(i64::from(i32::MAX) / terms.len() as i64);
+        let large = graph.binary(Binary::Below, safe, bits);
+        let large = graph.make(Node::Rarely(large));
+        let (overflows, sum) = (graph.both(large, overflows), graph.sum(terms));
+        self.fault_if(overflows, span, OVERFLOW)?;
+        Some(self.graph.make(Node::Unary(Unary::Narrow, sum)))
+    }
+
     fn checked(&mut self, op: Binary, a: Value, b: Value, span: Span) -> Option<Value> {
         // 32-bit operands can't overflow a word.
         let wide = self.graph.binary(op, a, b);

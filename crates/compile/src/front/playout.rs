@@ -1,7 +1,5 @@
 //! Whole random games, with the state in registers throughout.
 
-use std::collections::BTreeSet;
-
 use plyground_core::{Player, limits};
 
 use super::control::LabelId;
@@ -175,7 +173,7 @@ impl Front<'_> {
     /// Plays one whole move, and gives the next player.
     fn turn(&mut self, game: Playout) -> Option<Value> {
         let (stuck, moved, finished) = (self.label(), self.label(), self.label());
-        let steps = self.all_next_forms();
+        let steps = self.forms_after(0..self.layout.moves());
         let paused: Vec<(FormId, LabelId)> =
             steps.iter().map(|&form| (form, self.label())).collect();
         let repeats = self.env[game.repeats];
@@ -213,15 +211,6 @@ impl Front<'_> {
             self.ask_history(Host::Push, key, Sort::ANY);
         }
         Some(next)
-    }
-
-    /// Every form that a move can go on with.
-    fn all_next_forms(&self) -> Vec<FormId> {
-        let (mut seen, mut open) = (BTreeSet::new(), (0..self.layout.moves()).collect::<Vec<_>>());
-        while let Some(form) = open.pop() {
-            open.extend(self.next_forms(form).into_iter().filter(|&next| seen.insert(next)));
-        }
-        seen.into_iter().collect()
     }
 
     /// Plays one step, and goes on if that completes the move. `number` counts a later step from 1.

@@ -1,5 +1,5 @@
 //! Where every move fills the one empty cell that it chooses, a playout draws from a list of the
-//! empty cells. On a board of several words that is much quicker than counting bits.
+//! empty cells. That is quicker than counting bits, and much quicker on a board of several words.
 //!
 //! A drawn cell is swapped to the end of the list, so the list stays whole for the next game.
 
@@ -46,8 +46,7 @@ impl Front<'_> {
         let Node::Part(cells, _) = self.graph.node(first.word) else { return None };
         let Node::Minus(region, taken) = self.graph.node(cells) else { return None };
         let one_choice = first.kind == Kind::Cells && first.known.len() == 1;
-        let fits =
-            one_choice && batches.len() > 1 && taken == occupied && self.graph.is_const(region);
+        let fits = one_choice && taken == occupied && self.graph.is_const(region);
         fits.then_some(region)
     }
 

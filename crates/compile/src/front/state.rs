@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use plyground_core::{Player, Rng};
 use plyground_lang::Span;
-use plyground_lang::tree::Per;
 
 use super::loops::Turns;
 use super::{AGAIN, FIELDS, Front, MEMORY, Values};
@@ -139,25 +138,32 @@ impl Front<'_> {
         self.key(&self.planes(), 1)
     }
 
-    /// A hash of the state without its clocks, with this player to move.
+    /// A hash of the state without its clocks, with this player to move. No clock is per cell.
     pub(super) fn repetition_key(&mut self, mover: Value) -> Option<Value> {
         let fields = self.layout.fields.iter().zip(&self.env[FIELDS..]);
-        let fields: Values = fields.filter(|(field, _)| !field.clock).map(|(_, &v)| v).collect();
-        let key = self.key(&fields, 2);
+        let mut values: Values =
+            fields.filter(|(field, _)| !field.clock).map(|(_, &v)| v).collect();
+        let (arrays, memory) = (self.layout.arrays.clone(), self.env[MEMORY]);
+        if arrays.len() <= 64 {
+            values.extend(
+                arrays.clone().map(|offset| self.load(Sort::ANY, Address::at(memory, offset))),
+            );
+        }
+        let key = self.key(&values, 2);
         let mover = self.graph.with(Binary::Mul, mover, Rng::new(3).word() as i64);
         let key = self.graph.binary(Binary::Xor, key, mover);
         self.scoped(|this| {
             let key = this.register(Sort::ANY, key);
-            let vars = this.rules.vars.iter().zip(this.layout.vars.clone());
-            for (_, offset) in vars.filter(|(var, _)| var.per == Per::Cell && !var.clock) {
-                this.over_words(this.layout.grid.span(), &[key], |this, index| {
-                    let word =
-                        this.load(Sort::ANY, Address::indexed(this.env[MEMORY], index, offset));
+            this.over_words(
+                if arrays.len() <= 64 { 0 } else { arrays.len() },
+                &[key],
+                |this, index| {
+                    let word = this.load(Sort::ANY, Address::indexed(memory, index, arrays.start));
                     let joined = this.graph.binary(Binary::Xor, this.env[key], word);
-                    this.env[key] =
-                        this.graph.with(Binary::Mix, joined, Rng::new(4).word() as i64 | 1);
-                })?;
-            }
+                    let mixed = this.graph.with(Binary::Mix, joined, Rng::new(4).word() as i64 | 1);
+                    this.env[key] = this.graph.with(Binary::Add, mixed, Rng::new(5).word() as i64);
+                },
+            )?;
             Some(this.env[key])
         })
     }

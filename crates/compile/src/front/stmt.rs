@@ -1,7 +1,7 @@
 //! Statements, locals and variables.
 
 use plyground_core::Player;
-use plyground_lang::tree::{Body, LocalId, Stmt, StmtKind, Target};
+use plyground_lang::tree::{Body, LocalId, Stmt, StmtKind, Target, Type};
 
 use super::{AGAIN, FIELDS, Front, MEMORY, Scope, UNSET, Values};
 use crate::arith::Binary;
@@ -47,7 +47,8 @@ impl Front<'_> {
         match &stmt.kind {
             StmtKind::Assign(Target::At(var, cell), value) => {
                 let (cell, value) = (self.scalar(cell)?, self.scalar(value)?);
-                self.flow.push(Inst::Store(self.array_address(*var, cell), value));
+                let address = self.array_address(*var, cell);
+                self.flow.push(Inst::Store(address, value));
             }
             StmtKind::Assign(target, value) => {
                 let values = self.expr(value)?;
@@ -63,12 +64,15 @@ impl Front<'_> {
             StmtKind::For(local, over, body) => {
                 let (members, summary) = (self.expr(over)?, self.summaries.of_stmts(body));
                 let turns = self.turns(&summary, stmt.span);
-                self.breakable(|this| {
-                    this.each(&members, &over.ty, &turns, &mut |this, member, _| {
-                        this.set_local(*local, member);
-                        this.stmts(body)
-                    })
-                })?;
+                let mut turn = |this: &mut Self, member: &[Value], _| {
+                    this.set_local(*local, member);
+                    this.stmts(body)
+                };
+                let simple = over.ty == Type::Cells
+                    && !(summary.loops || summary.rejects || summary.finishes || summary.leaves);
+                if !(simple && self.each_possible_cell(members[0], &turns, &mut turn)) {
+                    self.breakable(|this| this.each(&members, &over.ty, &turns, &mut turn))?;
+                }
             }
             StmtKind::While(test, body) => {
                 let summary = self.summaries.of_stmts(std::slice::from_ref(stmt));
@@ -122,8 +126,13 @@ impl Front<'_> {
         }
     }
 
-    fn array_address(&self, var: usize, cell: Value) -> Address {
-        Address::indexed(self.env[MEMORY], cell, self.layout.vars[var])
+    fn array_address(&mut self, var: usize, cell: Value) -> Address {
+        let index = self.graph.with(
+            Binary::Mul,
+            cell,
+            self.layout.cell_words(&self.rules.vars[var]) as i64,
+        );
+        Address::indexed(self.env[MEMORY], index, self.layout.vars[var])
     }
 
     pub(super) fn read(&mut self, target: &Target) -> Option<Values> {
@@ -132,7 +141,8 @@ impl Front<'_> {
             Target::At(var, cell) => {
                 let cell = self.scalar(cell)?;
                 let sort = self.layout.sorts(self.rules, &self.rules.vars[*var].ty)[0];
-                vec![self.load(sort, self.array_address(*var, cell))]
+                let address = self.array_address(*var, cell);
+                vec![self.load(sort, address)]
             }
             _ => vec![self.env[self.slot(target)]],
         })

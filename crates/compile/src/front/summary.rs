@@ -23,6 +23,8 @@ pub struct Summary {
     pub writes_arrays: bool,
     pub reads_state: bool,
     pub loops: bool,
+    /// Whether it has a `break`, `return` or `continue with` of its own.
+    pub leaves: bool,
     pub again: bool,
     pub rejects: bool,
     pub finishes: bool,
@@ -33,6 +35,12 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Whether it does nothing but give a value.
+    pub fn only_answers(&self) -> bool {
+        let writes = self.writes_pieces || self.writes_vars || self.writes_arrays;
+        !(writes || self.again || self.rejects || self.finishes)
+    }
+
     /// Counts what was added since the weight was `before` once for each member of a short list.
     fn unroll(&mut self, before: usize, over: &Type) {
         if let Type::List(_, length) = over {
@@ -162,6 +170,8 @@ impl<'r> Summaries<'r> {
 
     fn stmt(&mut self, stmt: &Stmt, sum: &mut Summary) {
         sum.weight += 1;
+        sum.leaves |=
+            matches!(stmt.kind, StmtKind::Break | StmtKind::Return(_) | StmtKind::Continue(..));
         match &stmt.kind {
             StmtKind::Assign(target, value) => {
                 match target {

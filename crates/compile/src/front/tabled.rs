@@ -14,8 +14,7 @@ impl Front<'_> {
     /// The result of a call from tables, if one of its arguments is a cell and the rest are constant.
     pub(super) fn tabled_call(&mut self, def: DefId, args: &[Values]) -> Option<Values> {
         let (summary, cells) = (self.summaries.of_def(def), self.graph.grid.all.count());
-        let fixed = !(summary.reads_state || summary.writes_vars || summary.writes_arrays)
-            && !(summary.again || summary.rejects || summary.finishes);
+        let fixed = summary.only_answers() && !summary.reads_state;
         if !(fixed && summary.loops && summary.weight * cells <= MOST_WEIGHT) {
             return None;
         }

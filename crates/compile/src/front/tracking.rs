@@ -38,10 +38,19 @@ impl Question {
     }
 }
 
+/// A test of whether the group of one cell meets a set, and all that is connected to that set.
+#[derive(Clone, Copy, Debug)]
+struct Met {
+    test: Value,
+    group: Value,
+    reach: Value,
+}
+
 /// What building a playout has shown.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Survey {
     questions: Vec<Question>,
+    met: Vec<Met>,
     /// Whether a piece is ever put on one empty cell.
     places: bool,
     /// Whether the board ever changes in another way.
@@ -107,6 +116,12 @@ impl Front<'_> {
             .find(|&s| self.pieces_of(s) == set)
     }
 
+    /// Whether a set is a player's pieces of one of several kinds.
+    pub(super) fn is_one_kind(&mut self, set: Value) -> bool {
+        matches!(self.graph.node(set), Node::And(..))
+            && self.subject_of(set).is_some_and(|subject| subject.kind.is_some())
+    }
+
     /// An answer, from the whole board.
     fn answer(&mut self, question: Question) -> Value {
         let pieces = self.pieces_of(question.subject());
@@ -125,12 +140,14 @@ impl Front<'_> {
         Some(self.env[tracker.register])
     }
 
+    fn trackable(&mut self, anchor: Value, within: Value, dirs: Id) -> Option<Question> {
+        let fits = self.graph.reversed(dirs) == dirs && self.graph.is_const(anchor);
+        Some(Question::Reach(self.subject_of(within).filter(|_| fits)?, anchor, dirs))
+    }
+
     fn reach(&mut self, anchor: Value, within: Value, dirs: Id) -> Option<Value> {
-        let steps = self.graph.dirs(dirs);
-        let both_ways = steps.iter().all(|dir| steps.contains(&dir.reverse()));
-        let subject =
-            self.subject_of(within).filter(|_| both_ways && self.graph.is_const(anchor))?;
-        self.tracked(Question::Reach(subject, anchor, dirs))
+        let question = self.trackable(anchor, within, dirs)?;
+        self.tracked(question)
     }
 
     /// The tracked answer that equals a value, or else the value.
@@ -152,9 +169,29 @@ impl Front<'_> {
             Node::Any(met) => {
                 let Node::And(group, anchor) = self.graph.node(met) else { return None };
                 let Node::Flood(from, within, dirs) = self.graph.node(group) else { return None };
-                let reach = self.reach(anchor, within, dirs)?;
+                // Where the group is known to meet one set, it meets another only if they are connected.
+                let known = self
+                    .survey
+                    .as_ref()?
+                    .met
+                    .iter()
+                    .find(|met| met.group == group && self.assumed.contains(&met.test));
+                if let Some(&Met { reach, .. }) = known {
+                    let connected = self.graph.and(reach, anchor);
+                    let connected = self.graph.any(connected);
+                    return Some(self.graph.both(connected, value));
+                }
+                let tracked = self.reach(anchor, within, dirs);
+                let reach =
+                    tracked.unwrap_or_else(|| self.graph.make(Node::Flood(anchor, within, dirs)));
                 let seeds = self.graph.and(reach, from);
-                Some(self.graph.any(seeds))
+                let test = if tracked.is_some() { self.graph.any(seeds) } else { value };
+                if self.graph.only_cell(from).is_some()
+                    && self.trackable(anchor, within, dirs).is_some()
+                {
+                    self.survey.as_mut()?.met.push(Met { test, group, reach });
+                }
+                Some(test)
             }
             _ => None,
         }

@@ -27,7 +27,10 @@ impl RuleGame {
                 Per::Game => field(0),
                 Per::Player => Value::PerPlayer(Box::new([field(0), field(1)])),
                 Per::Cell => Value::PerCell(
-                    grid.all.iter().map(|at| (grid.cell(at), read(place + at))).collect(),
+                    grid.all
+                        .iter()
+                        .map(|at| (grid.cell(at), read(place + at * layout.cell_words(var))))
+                        .collect(),
                 ),
             };
             view.variables.push((var.name.clone(), value));
@@ -43,7 +46,9 @@ impl RuleGame {
             let offsets: Vec<usize> = match var.per {
                 Per::Game => vec![layout.fields[place].offset],
                 Per::Player => layout.fields[place..place + 2].iter().map(|f| f.offset).collect(),
-                Per::Cell => layout.grid.all.iter().map(|at| place + at).collect(),
+                Per::Cell => {
+                    layout.grid.all.iter().map(|at| place + at * layout.cell_words(var)).collect()
+                }
             };
             for offset in offsets {
                 let written = self.write(&var.ty, &var.initial, &mut state.words[offset..]);
@@ -114,9 +119,9 @@ impl RuleGame {
             (Per::Player, Value::PerPlayer(values)) => {
                 (0..2).try_for_each(|at| write(layout.fields[place + at].offset, &values[at]))
             }
-            (Per::Cell, Value::PerCell(values)) => {
-                values.iter().try_for_each(|(&cell, value)| write(place + self.index(cell)?, value))
-            }
+            (Per::Cell, Value::PerCell(values)) => values.iter().try_for_each(|(&cell, value)| {
+                write(place + self.index(cell)? * layout.cell_words(var), value)
+            }),
             (Per::Player, _) => Err(format!("`{name}` needs a value for each player")),
             (Per::Cell, _) => Err(format!("`{name}` needs a value for each cell")),
         }

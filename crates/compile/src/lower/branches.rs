@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Lowering, Words};
-use crate::flow::{Pending, Value};
+use crate::flow::{Pending, Site, Value};
 use crate::sets::Node;
 
 /// The operations that are worth computing in vain to save a branch.
@@ -23,7 +23,7 @@ impl Lowering<'_> {
             let node = self.graph.node(value);
             cost += match node {
                 Node::Word(_) | Node::Set(_) | Node::Member(..) => 0,
-                Node::Flood(..) | Node::Reaches(..) => return true,
+                Node::Flood(..) | Node::Rarely(_) => return true,
                 Node::Run(from, ..) | Node::Slide(from, ..)
                     if self.graph.only_cell(from).is_some() =>
                 {
@@ -42,20 +42,65 @@ impl Lowering<'_> {
         false
     }
 
+    /// Some of the values still to compute that a value surely needs, nearest first.
+    fn needs(&self, value: Value) -> Vec<Value> {
+        let (mut needed, mut at) = (vec![value], 0);
+        while let Some(&next) = needed.get(at).filter(|_| at < 16) {
+            let node = self.graph.node(next);
+            let sure = if matches!(node, Node::Select(..)) { 1 } else { 3 };
+            let new = |part: &Value| !self.graph.is_const(*part) && self.recall(*part).is_none();
+            needed.extend(node.operands().take(sure).filter(new));
+            at += 1;
+        }
+        needed
+    }
+
     pub(super) fn select(&mut self, test: Value, a: Value, b: Value) -> Words {
+        // What both sides need is no reason to branch, and is computed once.
+        if self.costly(&[a, b]) {
+            let other = self.needs(b);
+            for shared in self.needs(a).into_iter().filter(|value| other.contains(value)) {
+                self.words(shared);
+            }
+        }
         let choice = self.word(test);
-        if self.code.as_const(choice).is_none() && !self.costly(&[a, b]) {
+        let rare = matches!(self.graph.node(test), Node::Rarely(_));
+        if self.code.as_const(choice).is_none() && !rare && !self.costly(&[a, b]) {
             let pairs = self.words(a).into_iter().zip(self.words(b));
             return pairs.map(|(a, b)| self.code.select(choice, a, b)).collect();
         }
         let mut ends = Vec::new();
         for (arm, value) in self.code.branch(choice).into_iter().zip([a, b]) {
             if self.code.land(arm).is_some() {
+                if rare && value == a && self.code.as_const(choice).is_none() {
+                    self.code.flow.mark_cold();
+                }
                 let words = self.words(value);
                 ends.extend(self.code.flow.leave(words));
             }
         }
         self.code.land(ends).expect("one side of a branch is taken")
+    }
+
+    pub(super) fn check(&mut self, fails: Value, site: Site) {
+        if let Node::Select(test, a, b) = self.graph.node(fails)
+            && matches!(self.graph.node(test), Node::Rarely(_))
+            && b == self.graph.zero
+        {
+            let test = self.word(test);
+            let [yes, no] = self.code.branch(test);
+            let mut ends = Vec::from_iter(no);
+            if self.code.land(yes).is_some() {
+                if !ends.is_empty() {
+                    self.code.flow.mark_cold();
+                }
+                self.check(a, site);
+                ends.extend(self.code.flow.leave(Vec::new()));
+            }
+            return drop(self.code.land(ends));
+        }
+        let fails = self.word(fails);
+        self.code.check(fails, site);
     }
 
     /// Ends the block, and gives the edges on which a test is true and false.

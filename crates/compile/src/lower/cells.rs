@@ -3,7 +3,7 @@
 use super::{Lowering, Words};
 use crate::arith::{Binary, Unary};
 use crate::flow::Value;
-use crate::grid::{Bits, Dir};
+use crate::grid::Bits;
 use crate::sets::Node;
 
 impl Lowering<'_> {
@@ -56,10 +56,7 @@ impl Lowering<'_> {
                 return self.on_board(&[low, high]);
             }
             _ if words > 1 => {
-                let table = self.graph.named_table(("single", Dir::ZERO), |graph| {
-                    let all = graph.grid.all;
-                    (0..=64 * words).map(|at| graph.set(Bits::single(at) & all)).collect()
-                });
+                let table = self.graph.sets_by_cell("single", &[], |_, at| Bits::single(at));
                 let index = self.word(cell);
                 return self.lookup(table, index);
             }

@@ -4,6 +4,8 @@
 
 mod branches;
 mod cells;
+mod floods;
+mod meets;
 mod rays;
 mod shifts;
 mod tables;
@@ -38,6 +40,7 @@ pub fn lower(
         loops: FxHashMap::default(),
         known: FxHashMap::default(),
         inputs: FxHashMap::default(),
+        uses: meets::count_uses(graph, function),
         graph,
         tables,
         code,
@@ -74,6 +77,7 @@ struct Lowering<'a> {
     /// Each place where a value has been computed.
     known: FxHashMap<Value, Vec<(BlockId, Words)>>,
     inputs: FxHashMap<Value, tabulate::Input>,
+    uses: FxHashMap<Value, usize>,
 }
 
 impl Lowering<'_> {
@@ -190,23 +194,22 @@ impl Lowering<'_> {
         let inst = match inst {
             Inst::Compute(value) => return drop(self.words(*value)),
             Inst::Load(value, address) => {
-                for (at, word) in self.results(&[*value]).into_iter().enumerate() {
+                let bits = possible(self.graph, self.graph.sort(*value)).into_iter().enumerate();
+                let load = |(at, bits)| {
                     let address = self.address(address, at);
-                    self.code.flow.push(Inst::Load(word, address));
-                }
-                return;
+                    self.code.load(address, bits)
+                };
+                let words: Words = bits.map(load).collect();
+                return self.define(&[*value], &words);
             }
             Inst::Store(address, value) => {
                 for (at, word) in self.words(*value).into_iter().enumerate() {
                     let address = self.address(address, at);
-                    self.code.flow.push(Inst::Store(address, word));
+                    self.code.perform(Inst::Store(address, word));
                 }
                 return;
             }
-            Inst::Check(fails, site) => match self.word(*fails) {
-                fails if self.code.as_const(fails) == Some(0) => return,
-                fails => Inst::Check(fails, *site),
-            },
+            Inst::Check(fails, site) => return self.check(*fails, *site),
             Inst::Charge(..) | Inst::Refill => inst.clone(),
             Inst::Call { function, args, results } => {
                 let args = self.all_words(args);
@@ -217,7 +220,7 @@ impl Lowering<'_> {
                 Inst::Host { service: *service, arg, result: self.results(&[*result])[0] }
             }
         };
-        self.code.flow.push(inst);
+        self.code.perform(inst);
     }
 
     fn all_words(&mut self, values: &[Value]) -> Words {
@@ -273,7 +276,7 @@ impl Lowering<'_> {
                 let index = self.word(index);
                 return self.lookup(table, index);
             }
-            Node::Member(cell, _) => self.word(cell),
+            Node::Member(same, _) | Node::Rarely(same) => self.word(same),
             Node::First(set) => self.first(set),
             Node::Last(set) => self.last(set),
             Node::CellOf(bit, base) => {
@@ -299,9 +302,6 @@ impl Lowering<'_> {
             }
             Node::ShiftBy(set, dx, dy) => return self.shift_by(set, dx, dy),
             Node::Flood(from, within, dirs) => return self.flood(from, within, dirs, None),
-            Node::Reaches(from, within, dirs, goal) => {
-                return self.flood(from, within, dirs, Some(goal));
-            }
             Node::Run(..) | Node::Slide(..) | Node::HasLine(..) => {
                 let simpler = self.graph.expand(node).expect("these nodes expand");
                 return self.words(simpler);
@@ -312,9 +312,8 @@ impl Lowering<'_> {
                 self.code.join(Binary::Add, &counts)
             }
             Node::Any(set) => {
-                let fresh = self.graph.node(set).operands().any(|part| self.recall(part).is_none());
-                if fresh && let Some(simpler) = self.graph.expand(node) {
-                    return self.words(simpler);
+                if let Some(words) = self.meets(set) {
+                    return words;
                 }
                 let words = self.words(set);
                 self.any(&words)

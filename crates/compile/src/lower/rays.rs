@@ -33,18 +33,11 @@ impl Lowering<'_> {
             let maybe = graph.select(some, whole, graph.none);
             return Some(self.words(maybe));
         }
-        let slide = self.slide(cell, dir, within);
-        let Node::Run(..) = node else { return Some(slide) };
-        let within = self.words(within);
-        Some(self.zip(Binary::And, &slide, &within))
+        Some(self.follow_ray(cell, dir, within, matches!(node, Node::Slide(..))))
     }
 
-    fn slide(&mut self, cell: Value, dir: Dir, within: Value) -> Words {
-        let table = self.graph.named_table(("ray", dir), |graph| {
-            let grid = graph.grid.clone();
-            let ray = |at| grid.ray(at, dir).filter(|_| grid.all.contains(at)).collect();
-            (0..=64 * grid.words).map(|at| graph.set(ray(at))).collect()
-        });
+    fn follow_ray(&mut self, cell: Value, dir: Dir, within: Value, slides: bool) -> Words {
+        let table = self.graph.rays(&[dir]);
         let index = self.word(cell);
         let mut words = self.lookup(table, index);
         let blockers = match self.graph.node(within) {
@@ -57,6 +50,9 @@ impl Lowering<'_> {
                 self.zip(Binary::AndNot, &words, &within)
             }
         };
+        if !slides {
+            words = self.zip(Binary::Xor, &words, &blockers);
+        }
         let (code, upward) = (&mut self.code, self.graph.grid.offset(dir) > 0);
         let (zero, top) = (code.constant(0), code.constant(1 << 63));
         // The blockers in the words that the ray has been through.
@@ -65,7 +61,8 @@ impl Lowering<'_> {
             let at = if upward { step } else { words.len() - 1 - step };
             let reached = if upward {
                 let below = code.with(Binary::Sub, blockers[at], 1);
-                code.binary(Binary::Xor, blockers[at], below)
+                // The later blockers are in `below` too, but are in no run.
+                if slides { code.binary(Binary::Xor, blockers[at], below) } else { below }
             } else {
                 let some = code.with(Binary::Or, blockers[at], 1);
                 let above = code.unary(Unary::LeadingZeros, some);

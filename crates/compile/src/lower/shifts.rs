@@ -1,17 +1,14 @@
-//! Shifts across words, and floods.
-
-use std::collections::BTreeMap;
+//! Shifts across words.
 
 use super::{Lowering, Words};
 use crate::arith::Binary;
-use crate::flow::{Address, Inst, Pending, Value};
-use crate::grid::{Bits, Dir};
-use crate::sets::{Id, Node};
+use crate::flow::{Address, Inst, Value};
+use crate::grid::Dir;
 use crate::words::Op;
 
 impl Lowering<'_> {
     /// Moves every bit up by `offset`, without regard to the board's edges.
-    fn slip(&mut self, words: &[Value], offset: i64) -> Words {
+    pub(super) fn slip(&mut self, words: &[Value], offset: i64) -> Words {
         let (whole, bits) = (offset.div_euclid(64), offset.rem_euclid(64) as u64);
         let zero = self.code.constant(0);
         let get = |at: i64| usize::try_from(at).ok().and_then(|at| words.get(at)).unwrap_or(&zero);
@@ -95,72 +92,5 @@ impl Lowering<'_> {
             self.code.binary(Binary::Or, low, high)
         };
         loaded.windows(2).map(join).collect()
-    }
-
-    /// A flood; or, given a goal, whether the flood meets it, which is known as soon as it does.
-    pub(super) fn flood(
-        &mut self,
-        from: Value,
-        within: Value,
-        dirs: Id,
-        goal: Option<Value>,
-    ) -> Words {
-        let seeds = self.graph.make(Node::And(from, within));
-        let (seeds, within, goal) =
-            (self.words(seeds), self.words(within), goal.map(|goal| self.words(goal)));
-        let possible: Vec<u64> = within.iter().map(|&word| self.code.possible(word)).collect();
-        let (head, reached) = self.code.enter_loop(seeds, &possible);
-        let mut met = None;
-        if let Some(goal) = &goal {
-            let common = self.zip(Binary::And, &reached, goal);
-            let meets = self.any(&common);
-            let [yes, no] = self.code.branch(meets);
-            met = yes.map(|edge| Pending { values: vec![self.code.constant(1)], ..edge });
-            self.code.land(no);
-        }
-        let near = self.spread(&reached, &self.graph.dirs(dirs));
-        let next = self.zip(Binary::And, &near, &within);
-        let changes = self.zip(Binary::Xor, &next, &reached);
-        let grew = self.any(&changes);
-        let [again, done] = self.code.branch(grew);
-        self.code.repeat(again, head, next.clone());
-        let values = if goal.is_some() { vec![self.code.constant(0)] } else { next };
-        let ends = done.map(|edge| Pending { values, ..edge }).into_iter().chain(met);
-        self.code.land(ends).expect("a flood ends")
-    }
-
-    /// A set with its neighbours, and perhaps with bits that are no cells. Directions with the same
-    /// columns share one shift sideways, and then those with the same rows share one up or down.
-    fn spread(&mut self, words: &[Value], dirs: &[Dir]) -> Words {
-        let mut rows: BTreeMap<i16, Words> = BTreeMap::from([(0, words.to_vec())]);
-        for dir in
-            dirs.iter().filter(|&&dir| self.graph.grid.longest_ray(dir) > 0).collect::<Vec<_>>()
-        {
-            let grid = &self.graph.grid;
-            // The cells of the rectangle that the step sideways can land on, holes included.
-            let columns = (0..grid.width)
-                .filter(|&at| (0..grid.width as i64).contains(&(at as i64 - i64::from(dir.dx))));
-            let landings: Bits = columns
-                .flat_map(|at| (0..grid.height).map(move |row| row * grid.stride + at))
-                .collect();
-            let guarded = grid.stride - grid.width >= dir.dx.unsigned_abs().into();
-            let mut moved = self.slip(words, dir.dx.into());
-            if !guarded {
-                moved
-                    .iter_mut()
-                    .zip(landings.0)
-                    .for_each(|(word, mask)| *word = self.code.with(Binary::And, *word, mask));
-            }
-            let joined = rows.get(&dir.dy).map(|row| self.zip(Binary::Or, row, &moved));
-            rows.insert(dir.dy, joined.unwrap_or(moved));
-        }
-        let stride = self.graph.grid.stride as i64;
-        let rows: Vec<Words> =
-            rows.iter().map(|(&dy, row)| self.slip(row, i64::from(dy) * stride)).collect();
-        (0..words.len())
-            .map(|at| {
-                self.code.join(Binary::Or, &rows.iter().map(|row| row[at]).collect::<Words>())
-            })
-            .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Whatever depends only on one cell or one small number is worked out while compiling, for every
+//! Whatever depends only on one cell, one small number or one set of a tiny board is worked out while compiling, for every
 //! value that it can have, and then looked up.
 
 use super::{Lowering, Words};
@@ -6,8 +6,8 @@ use crate::arith::Binary;
 use crate::flow::Value;
 use crate::sets::{Node, Sort};
 
-/// The most members of a table, which covers the cells of the largest board.
-const LONGEST: i64 = 1024;
+/// The most members of a table, which covers the cells of the largest board and the sets of a tiny one.
+const LONGEST: i64 = 2048;
 /// The most nodes that are worked out for each member.
 const MOST_NODES: usize = 300;
 
@@ -34,9 +34,8 @@ impl Lowering<'_> {
                 _ => Input::Much,
             };
         }
-        if let (Input::Much, Sort::Word(low, high)) = (input, self.graph.sort(value))
-            && (2..LONGEST).contains(&high.saturating_sub(low))
-        {
+        let (low, high) = self.graph.inputs(value);
+        if input == Input::Much && (2..LONGEST).contains(&high.saturating_sub(low)) {
             input = Input::Only(value);
         }
         self.inputs.insert(value, input);
@@ -53,20 +52,18 @@ impl Lowering<'_> {
             Node::Member(..) | Node::Part(..) => 0,
             // On one word, the bit of a cell is mostly at hand.
             Node::Single(_) if words == 1 => 0,
-            Node::Run(..)
-            | Node::Slide(..)
-            | Node::Flood(..)
-            | Node::Reaches(..)
-            | Node::HasLine(..) => 20 * words,
+            Node::Run(..) | Node::Slide(..) | Node::Flood(..) | Node::HasLine(..) => 20 * words,
             Node::Any(_) | Node::Count(_) | Node::First(_) => words,
             _ => self.width(step),
         };
-        if recipe.iter().map(cost).sum::<usize>() <= self.width(value) + 3 {
+        // A table by set is long, so it has to save more.
+        let least = if self.graph.sort(input) == Sort::Set { 16 } else { self.width(value) + 4 };
+        if recipe.iter().map(cost).sum::<usize>() < least {
             return None;
         }
         let table = self.graph.tabulate(&recipe, input);
         let index = self.word(input);
-        let index = self.code.with(Binary::Sub, index, self.graph.range(input).0 as u64);
+        let index = self.code.with(Binary::Sub, index, self.graph.inputs(input).0 as u64);
         Some(self.lookup(table, index))
     }
 }

@@ -73,7 +73,7 @@ pub fn translate(
         blocks: routine.function.blocks.iter().map(|_| code.create_block()).collect(),
         slots: routine.function.slots.iter().map(|&words| stack_slot(&mut code, words)).collect(),
         values: vec![None; routine.ops.len()],
-        faults: FxHashMap::default(),
+        faults: Vec::new(),
         frame: params[0],
         out: params[params.len() - 1],
         code,
@@ -106,8 +106,9 @@ struct Emitter<'a, M> {
     slots: Vec<ir::StackSlot>,
     /// Tests stay one byte wide until they are needed as words.
     values: Vec<Option<ir::Value>>,
-    /// The block that reports each fault; for `None`, the one that passes on a callee's.
-    faults: FxHashMap<Option<Site>, ir::Block>,
+    /// The blocks that report a fault or, for `None`, pass on a callee's. Checks share none:
+    /// Cranelift takes quadratic time over shared ones.
+    faults: Vec<(Option<Site>, ir::Block)>,
     frame: ir::Value,
     out: ir::Value,
 }
@@ -130,9 +131,7 @@ impl<M: Module> Emitter<'_, M> {
             block.insts.iter().for_each(|inst| self.inst(inst, block.cold));
             self.exit(&block.exit);
         }
-        let mut faults: Vec<_> = std::mem::take(&mut self.faults).into_iter().collect();
-        faults.sort();
-        for (site, block) in faults {
+        for (site, block) in std::mem::take(&mut self.faults) {
             self.enter(block, true);
             let code = self.code.ins().iconst(I64, site.map_or(0, |site| i64::from(site) + 1));
             if site.is_some() {
@@ -178,7 +177,9 @@ impl<M: Module> Emitter<'_, M> {
     }
 
     fn fault_block(&mut self, site: Option<Site>) -> ir::Block {
-        *self.faults.entry(site).or_insert_with(|| self.code.create_block())
+        let block = self.code.create_block();
+        self.faults.push((site, block));
+        block
     }
 
     fn fault_if(&mut self, fails: ir::Value, site: Option<Site>, cold: bool) {

@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "this is where generated code is called")]
 
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, offset_of};
 use std::sync::Mutex;
 use std::thread;
@@ -56,11 +57,10 @@ const SAFE_STACK: usize = 32 << 10;
 pub struct Native {
     /// Locked never; the mutex only lets threads share the owner.
     module: ManuallyDrop<Mutex<JITModule>>,
-    entries: Vec<Option<Entry>>,
+    /// The code of each entry, and the most bytes of stack that a call of it can take.
+    entries: Vec<Option<(Entry, usize)>>,
     /// The code holds this address.
     tables: Box<[u64]>,
-    /// The most bytes of stack that a call can take.
-    stack: usize,
 }
 
 impl Native {
@@ -79,7 +79,6 @@ impl Native {
             module: ManuallyDrop::new(Mutex::new(module)),
             entries: vec![None; program.routines.len()],
             tables: program.tables.clone().into(),
-            stack: 0,
         };
         let target =
             Target { tables: native.tables.as_ptr() as u64, nth_bit: bit_finder(features) };
@@ -90,6 +89,7 @@ impl Native {
             .map(|&id| (id, emit::translate(module, program, id, &ids, &target)))
             .collect();
         compile_all(&mut contexts, module.isa())?;
+        let mut stacks = vec![0; program.routines.len()];
         for (id, context) in &contexts {
             let code = context.compiled_code().ok_or("a function was not compiled")?;
             let link = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, ids[id]);
@@ -104,7 +104,7 @@ impl Native {
             let frame = code.buffer.frame_layout().ok_or("the size of a stack frame is unknown")?;
             let bytes =
                 frame.frame_to_fp_offset as usize + 8 * context.func.signature.params.len() + 64;
-            native.stack += bytes
+            stacks[*id] = bytes
                 * if program.routines[*id].recursive { limits::STEPS_PER_MOVE + 1 } else { 1 };
         }
         module.finalize_definitions().map_err(|error| error.to_string())?;
@@ -112,7 +112,9 @@ impl Native {
             let code = module.get_finalized_function(ids[&id]);
             // SAFETY: an entry takes three words and returns one, and `emit` gives every function
             // the platform's C convention with the frame as its first argument.
-            native.entries[id] = Some(unsafe { std::mem::transmute::<*const u8, Entry>(code) });
+            let code = unsafe { std::mem::transmute::<*const u8, Entry>(code) };
+            let stack = reachable(program, &[id]).into_iter().map(|callee| stacks[callee]).sum();
+            native.entries[id] = Some((code, stack));
         }
         Ok(native)
     }
@@ -120,14 +122,15 @@ impl Native {
     /// The code of an entry, if it was compiled.
     #[inline]
     pub fn entry(&self, id: FunctionId) -> Option<Code<'_>> {
-        Some(Code { address: self.entries[id]?, owner: self })
+        self.entries[id].map(|(address, stack)| Code { address, stack, owner: PhantomData })
     }
 }
 
 /// An entry in machine code, which lives as long as its owner.
 pub struct Code<'a> {
     address: Entry,
-    owner: &'a Native,
+    stack: usize,
+    owner: PhantomData<&'a Native>,
 }
 
 impl Code<'_> {
@@ -146,7 +149,7 @@ impl Code<'_> {
         let mut frame = Frame { steps_left: budget, budget, fault: 0, host };
         // SAFETY: the owner keeps the code alive, and the caller vouches for the buffers.
         let mut go = || unsafe { (self.address)(&mut frame, source, target, argument) };
-        let result = match self.owner.stack {
+        let result = match self.stack {
             0..=SAFE_STACK => go(),
             stack => stacker::maybe_grow(stack + SAFE_STACK, stack + 2 * SAFE_STACK, go),
         };

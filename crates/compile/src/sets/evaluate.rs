@@ -1,6 +1,6 @@
 //! What each node means, on constants.
 
-use super::{Graph, Id, Node};
+use super::{Graph, Id, Node, Sort};
 use crate::flow::Value;
 use crate::grid::{Bits, Dir};
 
@@ -43,10 +43,6 @@ impl Graph {
     pub(super) fn evaluate(&self, node: Node, get: impl Fn(Value) -> Const) -> Option<Const> {
         let (grid, word, set) = (&self.grid, |v| get(v).word(), |v| get(v).set());
         let run = |from, dir, within| grid.reach(set(from), &[dir], set(within));
-        let flood = |from, within, dirs| {
-            let seeds = set(from) & set(within);
-            seeds | grid.reach(seeds, &self.dirs(dirs), set(within))
-        };
         Some(match node {
             Node::Given | Node::Slot(_) => return None,
             Node::Word(word) => Const::Word(word),
@@ -58,7 +54,7 @@ impl Graph {
                 let table = &self.tables.items[table as usize];
                 self.constant(*table.get(word(index) as usize).unwrap_or(&table[0]))
             }
-            Node::Member(cell, _) => get(cell),
+            Node::Member(same, _) | Node::Rarely(same) => get(same),
             Node::First(a) => Const::Word(set(a).iter().next().unwrap_or(64 * grid.words) as i64),
             Node::Last(a) => Const::Word(set(a).iter().last().unwrap_or(0) as i64),
             Node::CellOf(bit, base) => {
@@ -77,9 +73,9 @@ impl Graph {
             Node::Slide(from, dir, within) => {
                 Const::Set(grid.shift(set(from) | run(from, dir, within), dir))
             }
-            Node::Flood(from, within, dirs) => Const::Set(flood(from, within, dirs)),
-            Node::Reaches(from, within, dirs, goal) => {
-                Const::Word((!(flood(from, within, dirs) & set(goal)).is_empty()).into())
+            Node::Flood(from, within, dirs) => {
+                let seeds = set(from) & set(within);
+                Const::Set(seeds | grid.reach(seeds, &self.dirs(dirs), set(within)))
             }
             Node::HasLine(a, n, dirs) => {
                 let cells = set(a);
@@ -113,19 +109,32 @@ impl Graph {
         Some(steps)
     }
 
-    /// The result of a [`Graph::recipe`] for one value of its input.
+    /// The least and greatest word of an input; a set is the word of its bits.
+    pub fn inputs(&self, input: Value) -> (i64, i64) {
+        match self.sort(input) {
+            Sort::Word(low, high) => (low, high),
+            Sort::Set if self.grid.words == 1 => {
+                (0, self.grid.all.0[0].min(i64::MAX as u64) as i64)
+            }
+            Sort::Set => (0, i64::MAX),
+        }
+    }
+
+    /// The result of a [`Graph::recipe`] for one word of its input.
     pub fn follow(&self, recipe: &[Value], input: Value, word: i64) -> Const {
+        let as_set = || Const::Set(Bits::from_words(&[word as u64]) & self.grid.all);
+        let given = if self.sort(input) == Sort::Set { as_set() } else { Const::Word(word) };
         let mut known = Vec::with_capacity(recipe.len());
         for &step in recipe {
             let get = |value| match recipe.binary_search(&value) {
                 Ok(at) => known[at],
-                Err(_) if value == input => Const::Word(word),
+                Err(_) if value == input => given,
                 Err(_) => self.constant(value),
             };
             let result = self.evaluate(self.node(step), get).expect("a recipe has one input");
             known.push(result);
         }
-        known.pop().unwrap_or(Const::Word(word))
+        known.pop().unwrap_or(given)
     }
 
     /// The results of a recipe for every value in the range of its input.
@@ -143,7 +152,7 @@ impl Graph {
         if let Some(&table) = self.recipe_tables.get(&key) {
             return table;
         }
-        let (low, high) = self.range(input);
+        let (low, high) = self.inputs(input);
         let members = (low..=high).map(|word| self.of(self.follow(recipe, input, word))).collect();
         let table = self.table_id(members);
         self.recipe_tables.insert(key, table);

@@ -7,7 +7,7 @@ use crate::grid::Dir;
 impl Graph {
     /// `run(from, dir, within)`, as far as `longest` steps at least.
     pub fn fill(&mut self, from: Value, dir: Dir, within: Value, longest: usize) -> Value {
-        let entered = self.shift(self.all, dir);
+        let entered = self.columns_after(dir.dx);
         // The cells that end `stride` steps in a row within the set.
         let (mut open, mut stride) = (self.and(within, entered), 1);
         let first = self.shift(from, dir);
@@ -22,6 +22,15 @@ impl Graph {
             (reached, length) = (self.or(reached, further), length + stride);
         }
         reached
+    }
+
+    /// The cells in the columns that a step sideways can land in. Directions share these masks.
+    fn columns_after(&mut self, dx: i16) -> Value {
+        let width = self.grid.width as i64;
+        self.set(
+            self.grid
+                .cells_where(|column, _| (0..width).contains(&(column as i64 - i64::from(dx)))),
+        )
     }
 
     /// The cells that end `n` or more in a row, for `n` of at least 2.
@@ -65,20 +74,14 @@ impl Graph {
             // The step after a run needs no run that reaches the edge.
             Node::Shift(run, step) => match self.node(run) {
                 Node::Run(from, dir, within) if dir == step && self.only_cell(from).is_none() => {
+                    let inner = [dir.dx, -dir.dx].map(|dx| self.columns_after(dx));
+                    let inner = self.and(inner[0], inner[1]);
+                    let within = self.and(within, inner);
                     let run = self.fill(from, dir, within, self.grid.longest_ray(dir) - 1);
                     self.shift(run, dir)
                 }
                 _ => return None,
             },
-            // Whether one cell is flooded is found from that cell, and mostly at once.
-            Node::Any(met) => {
-                let Node::And(a, b) = self.node(met) else { return None };
-                let (cell, flood) = if self.only_cell(a).is_some() { (a, b) } else { (b, a) };
-                let Node::Flood(from, within, dirs) = self.node(flood) else { return None };
-                self.only_cell(cell)?;
-                let back = self.reversed(dirs);
-                self.make(Node::Reaches(cell, within, back, from))
-            }
             Node::HasLine(set, n, dirs) => {
                 let dirs = self.dirs(dirs);
                 let ends: Vec<_> =

@@ -64,6 +64,8 @@ pub enum Node {
     Binary(Binary, Value, Value),
     /// The second value if the first is true, or else the third. Words or sets.
     Select(Value, Value, Value),
+    /// A test that is hardly ever true.
+    Rarely(Value),
     /// A member of a table of constants. The index must be in range.
     Lookup(Id, Value),
 
@@ -98,8 +100,6 @@ pub enum Node {
 
     /// `has_line(S, n, directions)`, for `n` of at least 2.
     HasLine(Value, u32, Id),
-    /// Whether `flood(S, T, directions)` meets a third set.
-    Reaches(Value, Value, Id, Value),
     Count(Value),
     Any(Value),
     /// One word of a set.
@@ -119,14 +119,16 @@ impl Node {
             | Last(a)
             | Single(a)
             | Rest(a) => [Some(a), None, None],
-            Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => [Some(a), None, None],
+            Rarely(a) | Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => {
+                [Some(a), None, None]
+            }
             Binary(_, a, b) | CellOf(a, b) | Offset(a, b) | Run(a, _, b) | Slide(a, _, b) => {
                 [Some(a), Some(b), None]
             }
             Or(a, b) | And(a, b) | Minus(a, b) | Xor(a, b) | Flood(a, b, _) => {
                 [Some(a), Some(b), None]
             }
-            Select(a, b, c) | ShiftBy(a, b, c) | Reaches(a, b, _, c) => [Some(a), Some(b), Some(c)],
+            Select(a, b, c) | ShiftBy(a, b, c) => [Some(a), Some(b), Some(c)],
         };
         operands.into_iter().flatten()
     }
@@ -143,7 +145,9 @@ impl Node {
             | Last(a)
             | Single(a)
             | Rest(a) => *a = change(*a),
-            Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => *a = change(*a),
+            Rarely(a) | Shift(a, _) | HasLine(a, ..) | Count(a) | Any(a) | Part(a, _) => {
+                *a = change(*a)
+            }
             Binary(_, a, b)
             | CellOf(a, b)
             | Offset(a, b)
@@ -156,7 +160,7 @@ impl Node {
             | Flood(a, b, _) => {
                 (*a, *b) = (change(*a), change(*b));
             }
-            Select(a, b, c) | ShiftBy(a, b, c) | Reaches(a, b, _, c) => {
+            Select(a, b, c) | ShiftBy(a, b, c) => {
                 (*a, *b, *c) = (change(*a), change(*b), change(*c))
             }
         }
@@ -194,7 +198,7 @@ pub struct Graph {
     dirs: Interned<Rc<[Dir]>>,
     tables: Interned<Rc<[Value]>>,
     table_sorts: Vec<Sort>,
-    named_tables: FxHashMap<(&'static str, Dir), Id>,
+    named_tables: FxHashMap<(&'static str, Vec<Dir>), Id>,
     /// The table of each recipe, by its nodes with operands counted within the recipe.
     recipe_tables: FxHashMap<(Vec<Node>, Sort), Id>,
     /// Pairs of sets known to share no cell, the earlier first.
@@ -428,18 +432,35 @@ impl Graph {
         id
     }
 
-    /// Names a table that depends only on the board and a direction, and is made once.
+    /// Names a table that depends only on the board and some directions, and is made once.
     pub fn named_table(
         &mut self,
-        name: (&'static str, Dir),
+        name: &'static str,
+        dirs: &[Dir],
         make: impl FnOnce(&mut Graph) -> Vec<Value>,
     ) -> Id {
-        if !self.named_tables.contains_key(&name) {
-            let members = make(self);
-            let id = self.table_id(members);
-            self.named_tables.insert(name, id);
+        let key = (name, dirs.to_vec());
+        if let Some(&id) = self.named_tables.get(&key) {
+            return id;
         }
-        self.named_tables[&name]
+        let members = make(self);
+        let id = self.table_id(members);
+        self.named_tables.insert(key, id);
+        id
+    }
+
+    /// [`Graph::named_table`] with a set for each index of a cell, and none for any other index.
+    pub fn sets_by_cell(
+        &mut self,
+        name: &'static str,
+        dirs: &[Dir],
+        cells: impl Fn(&Grid, usize) -> Bits,
+    ) -> Id {
+        self.named_table(name, dirs, |graph| {
+            let grid = graph.grid.clone();
+            let cells = |at| if grid.all.contains(at) { cells(&grid, at) } else { Bits::NONE };
+            (0..=64 * grid.words).map(|at| graph.set(cells(at))).collect()
+        })
     }
 
     /// The words of a set.

@@ -24,7 +24,7 @@ impl Graph {
             Lookup(table, _) => self.table_sorts[table as usize],
             Member(cell, _) => self.sort(cell),
             First(_) | Last(_) | CellOf(..) | Offset(..) => self.cell_sort(),
-            HasLine(..) | Reaches(..) | Any(_) => Sort::BOOL,
+            HasLine(..) | Rarely(_) | Any(_) => Sort::BOOL,
             Count(_) => Sort::Word(0, self.grid.all.count() as i64),
             Set(_) | Single(_) | Or(..) | And(..) | Minus(..) | Xor(..) | Rest(_) | Shift(..)
             | ShiftBy(..) | Run(..) | Slide(..) | Flood(..) => Sort::Set,

@@ -3,7 +3,7 @@
 //! Without this, a rule that flips or captures in each direction in turn would make every
 //! direction wait for the one before.
 
-use super::{Graph, Node};
+use super::{Graph, Id, Node};
 use crate::flow::Value;
 use crate::grid::Dir;
 
@@ -14,6 +14,13 @@ const DEPTH: usize = 24;
 type Ray = (Value, Dir);
 
 impl Graph {
+    /// A table by cell of all that lies in these directions, up to an edge or a hole.
+    pub fn rays(&mut self, dirs: &[Dir]) -> Id {
+        self.sets_by_cell("rays", dirs, |grid, at| {
+            dirs.iter().flat_map(|&dir| grid.ray(at, dir)).collect()
+        })
+    }
+
     /// The same node without the changes to its operands that lie off its ray, if there are any.
     pub(super) fn skip_other_rays(&mut self, node: Node) -> Option<Value> {
         let simpler = match node {
@@ -35,17 +42,24 @@ impl Graph {
     /// A set that equals this one on a ray.
     fn along(&self, set: Value, ray: Ray, depth: usize) -> Value {
         match self.node(set) {
-            Node::Or(a, b) | Node::Minus(a, b) if depth > 0 && self.off(b, ray) => {
+            Node::Or(a, b) | Node::Minus(a, b) if depth > 0 && self.off(b, ray, DEPTH) => {
                 self.along(a, ray, depth - 1)
             }
-            Node::Or(a, b) if depth > 0 && self.off(a, ray) => self.along(b, ray, depth - 1),
+            Node::Or(a, b) if depth > 0 && self.off(a, ray, DEPTH) => self.along(b, ray, depth - 1),
             _ => set,
         }
     }
 
-    fn off(&self, set: Value, (cell, dir): Ray) -> bool {
-        self.only_cell(set) == Some(cell)
-            || self.ray_of(set, DEPTH).is_some_and(|ray| ray.0 == cell && !dir.heads_like(ray.1))
+    /// Whether a set surely has no cell on a ray.
+    fn off(&self, set: Value, ray @ (cell, dir): Ray, depth: usize) -> bool {
+        let other_ray = |other: Ray| other.0 == cell && !dir.heads_like(other.1);
+        match self.node(set) {
+            Node::Single(start) => start == cell,
+            Node::Or(a, b) => {
+                depth > 0 && self.off(b, ray, depth / 4) && self.off(a, ray, depth - 1)
+            }
+            _ => self.ray_of(set, DEPTH).is_some_and(other_ray),
+        }
     }
 
     /// A ray that holds the whole of a set, without its first cell.

@@ -40,8 +40,11 @@ impl Graph {
             },
             Node::Minus(a, b) => match self.node(b) {
                 Node::Minus(whole, other) if whole == all => self.and(a, other),
-                _ => return None,
+                _ => self.gather(Node::Minus, a, b)?,
             },
+            Node::Or(a, b) => {
+                self.gather(Node::Or, a, b).or_else(|| self.gather(Node::Or, b, a))?
+            }
 
             Node::Shift(a, Dir::ZERO) => a,
             Node::Shift(_, dir) | Node::Run(_, dir, _) | Node::Slide(_, dir, _)
@@ -66,6 +69,30 @@ impl Graph {
             },
             _ => return None,
         })
+    }
+
+    /// Two changes in a row that each may not happen, as one. Where cells go from one set to
+    /// another, both sets then share it.
+    fn gather(
+        &mut self,
+        change: fn(Value, Value) -> Node,
+        set: Value,
+        second: Value,
+    ) -> Option<Value> {
+        let [start, first] = self.node(set).operands().collect::<Vec<_>>()[..] else { return None };
+        let optional = |value| matches!(self.node(value), Node::Select(_, _, otherwise) if otherwise == self.none);
+        let gathered = |value| {
+            optional(value) || matches!(self.node(value), Node::Or(_, last) if optional(last))
+        };
+        if self.node(set) != change(start, first)
+            || gathered(start)
+            || !gathered(first)
+            || !optional(second)
+        {
+            return None;
+        }
+        let both = self.or(first, second);
+        Some(self.make(change(start, both)))
     }
 
     /// Whether two operands are out of order: constants go last.
@@ -142,6 +169,11 @@ impl Graph {
             (_, Node::Or(x, y), _) if x == b || y == b => {
                 let change = self.select(test, if x == b { y } else { x }, self.none);
                 self.or(b, change)
+            }
+            (_, Node::And(x, kept), _) if x == b && self.is_const(kept) => {
+                let removed = self.minus(self.all, kept);
+                let change = self.select(test, removed, self.none);
+                self.minus(b, change)
             }
             (_, Node::Minus(x, y), _) if x == b => {
                 let change = self.select(test, y, self.none);

@@ -6,7 +6,7 @@ use super::{Op, Routine};
 use crate::arith::Binary::{self, *};
 use crate::arith::Unary;
 use crate::dominators::Dominators;
-use crate::flow::{BlockId, Edge, Exit, Flow, Inst, Pending, Value};
+use crate::flow::{Address, BlockId, Edge, Exit, Flow, Inst, Pending, Site, Value};
 use crate::prune::prune;
 
 pub struct Builder {
@@ -17,6 +17,12 @@ pub struct Builder {
     /// The latest value of each operation, and its block.
     known: FxHashMap<Op, (BlockId, Value)>,
     dominators: Dominators,
+    /// For each block, a number that changes wherever memory may.
+    epochs: Vec<usize>,
+    last_epoch: usize,
+    /// The latest load from each address in an epoch, and the latest check of each value.
+    loads: FxHashMap<(Address, usize), (BlockId, Value)>,
+    checks: FxHashMap<Value, BlockId>,
 }
 
 impl Builder {
@@ -29,6 +35,10 @@ impl Builder {
             possible: params.to_vec(),
             known: FxHashMap::default(),
             dominators: Dominators::new(),
+            epochs: vec![0],
+            last_epoch: 0,
+            loads: FxHashMap::default(),
+            checks: FxHashMap::default(),
         };
         (builder, values)
     }
@@ -101,6 +111,44 @@ impl Builder {
                 self.known.insert(op, (self.flow.current.unwrap_or(0), value));
                 value
             }
+        }
+    }
+
+    fn new_epoch(&mut self) -> usize {
+        self.last_epoch += 1;
+        self.last_epoch
+    }
+
+    /// Adds an instruction with an effect.
+    pub fn perform(&mut self, inst: Inst) {
+        if let (Inst::Store(..) | Inst::Call { .. }, Some(block)) = (&inst, self.flow.current) {
+            self.epochs[block] = self.new_epoch();
+        }
+        self.flow.push(inst);
+    }
+
+    /// A word from memory, in which only these bits may be set.
+    pub fn load(&mut self, address: Address, possible: u64) -> Value {
+        let block = self.flow.current.unwrap_or(0);
+        let key = (address, self.epochs[block]);
+        match self.loads.get(&key) {
+            Some(&(block, value)) if self.sees(block) => value,
+            _ => {
+                let value = self.given(possible);
+                self.flow.push(Inst::Load(value, address));
+                self.loads.insert(key, (block, value));
+                value
+            }
+        }
+    }
+
+    /// Faults if a value isn't zero, unless it is known to be.
+    pub fn check(&mut self, fails: Value, site: Site) {
+        if self.possible(fails) != 0
+            && !self.checks.get(&fails).is_some_and(|&block| self.sees(block))
+        {
+            self.checks.insert(fails, self.flow.current.unwrap_or(0));
+            self.flow.push(Inst::Check(fails, site));
         }
     }
 
@@ -250,6 +298,10 @@ impl Builder {
         });
         if self.flow.function.blocks.len() > blocks {
             self.dominators.add(&sources);
+            let first = self.epochs[sources[0]];
+            let same = sources.iter().all(|&source| self.epochs[source] == first);
+            let epoch = if same { first } else { self.new_epoch() };
+            self.epochs.push(epoch);
         }
         values
     }
@@ -261,6 +313,8 @@ impl Builder {
         let head = self.flow.enter_loop(params.clone(), first);
         if let Some(source) = source {
             self.dominators.add(&[source]);
+            let epoch = self.new_epoch();
+            self.epochs.push(epoch);
         }
         (head.unwrap_or(0), params)
     }

@@ -236,11 +236,6 @@ impl<'a> Checker<'a> {
             _ if var.clock => {
                 (&[Type::Int], "a clock", "a clock is a number; use `var` for anything else")
             }
-            Per::Cell => (
-                &[Type::Int, Type::Bool],
-                "a variable `per cell`",
-                "it holds an `int` or a `bool` for each cell",
-            ),
             _ => (
                 &[Type::Int, Type::Bool, Type::Cells],
                 "a variable",

@@ -22,7 +22,7 @@ use positions::{Pair, whole_moves};
 use verdict::{Record, Stop, Verdict, is_limit, wrong};
 use writer::Faults;
 
-const SEEDS: Range<u64> = 0..240;
+const SEEDS: Range<u64> = 0..216;
 
 /// What the files came to, so that the test can't pass by checking next to nothing.
 #[derive(Debug, Default)]

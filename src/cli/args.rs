@@ -53,6 +53,8 @@ impl Global {
 pub enum BackendName {
     #[value(alias = "cranelift")]
     Native,
+    /// Machine code without optional instructions, such as BMI2 and AVX2
+    Baseline,
     Interpreter,
 }
 
@@ -60,6 +62,7 @@ impl From<BackendName> for Backend {
     fn from(name: BackendName) -> Backend {
         match name {
             BackendName::Native => Backend::Native,
+            BackendName::Baseline => Backend::Baseline,
             BackendName::Interpreter => Backend::Interpreter,
         }
     }

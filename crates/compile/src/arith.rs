@@ -122,10 +122,10 @@ pub fn nth_bit(word: u64, n: u64) -> u64 {
         table
     };
     let n = n % 64;
-    let pairs = word - (word >> 1 & 0x55 * BYTES);
-    let nibbles = (pairs & 0x33 * BYTES) + (pairs >> 2 & 0x33 * BYTES);
-    let totals = ((nibbles + (nibbles >> 4)) & 0x0f * BYTES).wrapping_mul(BYTES);
-    let passed = ((n * BYTES | 0x80 * BYTES) - totals) >> 7 & BYTES;
+    let pairs = word - ((word >> 1) & (0x55 * BYTES));
+    let nibbles = (pairs & (0x33 * BYTES)) + ((pairs >> 2) & (0x33 * BYTES));
+    let totals = ((nibbles + (nibbles >> 4)) & (0x0f * BYTES)).wrapping_mul(BYTES);
+    let passed = ((((n | 0x80) * BYTES) - totals) >> 7) & BYTES;
     let shift = (passed.wrapping_mul(BYTES) >> 56) * 8 % 64;
     let rank = n.wrapping_sub((totals << 8) >> shift & 0xff) % 8;
     u64::from(IN_BYTE[(word >> shift & 0xff) as usize][rank as usize]) << shift

@@ -184,6 +184,19 @@ fn changes_along_one_ray_are_unseen_on_another() {
 }
 
 #[test]
+fn enclosing_reuses_the_runs_that_found_the_move() {
+    let rules = |to| {
+        format!(
+            "piece man\nsetup {{ put(man, row(1)); put(man, row(2) | row(3), B) }}\n\
+             move go(to in empty & {to}) {{ let line = run(to, south, theirs)\n\
+             if any(shift(line, south) & mine) {{ put(man, line) }}; put(man, to) }}"
+        )
+    };
+    ir(CHESS_SIZE, &rules("shift(run(mine, north, theirs), north)"), "PlayRandom").has("select", 0);
+    ir(CHESS_SIZE, &rules("row(4)"), "PlayRandom").has("select", 2);
+}
+
+#[test]
 fn what_depends_on_one_cell_is_looked_up() {
     let body = "return if any(mine) then count(shift(first(mine), leaps(1, 2)) & theirs) else 0";
     estimate(CHESS_SIZE, "", body).has("table@", 2).has(" = shl", 0);

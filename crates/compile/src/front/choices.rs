@@ -32,6 +32,7 @@ pub(super) struct Walk<'a> {
 
 /// Gets the numbers of some first choices.
 pub(super) type Visit<'a, 'r> = &'a mut dyn FnMut(&mut Front<'r>, &[Value]) -> Option<()>;
+type VisitLast<'a, 'r> = &'a mut dyn FnMut(&mut Front<'r>, &[Value], Last) -> Option<()>;
 pub(super) type VisitBatches<'a, 'r> = &'a mut dyn FnMut(&mut Front<'r>, Vec<Batch>) -> Option<()>;
 
 impl<'r> Front<'r> {
@@ -93,7 +94,7 @@ impl<'r> Front<'r> {
         &mut self,
         walk: Walk,
         made: &[Value],
-        visit: &mut dyn FnMut(&mut Self, &[Value], Last) -> Option<()>,
+        visit: VisitLast<'_, 'r>,
     ) -> Option<()> {
         let (guard, span) = (self.rule(walk.form).guard.as_ref(), self.span_of(walk.form));
         let passes =

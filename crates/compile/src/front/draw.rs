@@ -6,7 +6,7 @@
 use super::census::Census;
 use super::codes::Coding;
 use super::control::LabelId;
-use super::effects::Step;
+use super::effects::{GoesOn, Step};
 use super::pool::Pool;
 use super::{Front, MEMORY, Values};
 use crate::arith::Binary;
@@ -40,7 +40,7 @@ pub(super) struct Draw<'a, 'r> {
     /// Gets each action before it is tried.
     pub drawn: &'a mut dyn FnMut(&mut Front<'r>, Drawn) -> Option<()>,
     /// As for [`Front::complete`].
-    pub goes_on: &'a mut dyn FnMut(&mut Front<'r>, FormId, &[Value]) -> Option<()>,
+    pub goes_on: GoesOn<'a, 'r>,
     /// Whether having no candidate completes the move instead of leading to `none`.
     pub optional: bool,
     /// The list to draw from, which holds all the candidates.

@@ -35,7 +35,10 @@ pub(super) struct Step {
     pub continued: BTreeMap<FormId, LabelId>,
 }
 
-impl Front<'_> {
+/// Gets a form that the move may go on with, and its fixed parameters.
+pub(super) type GoesOn<'a, 'r> = &'a mut dyn FnMut(&mut Front<'r>, FormId, &[Value]) -> Option<()>;
+
+impl<'r> Front<'r> {
     /// The labels for a step by one of these forms.
     pub(super) fn step_labels(&mut self, forms: &[FormId]) -> Step {
         let next: Vec<FormId> = forms.iter().flat_map(|&form| self.next_forms(form)).collect();
@@ -114,11 +117,7 @@ impl Front<'_> {
 
     /// Lands on each continuation of a step. Where `goes_on` leaves the flow, the move goes on
     /// from there; where it doesn't, the move is complete. Then runs `after move` and `forbid`.
-    pub(super) fn complete(
-        &mut self,
-        step: &Step,
-        goes_on: &mut dyn FnMut(&mut Self, FormId, &[Value]) -> Option<()>,
-    ) -> Option<()> {
+    pub(super) fn complete(&mut self, step: &Step, goes_on: GoesOn<'_, 'r>) -> Option<()> {
         for (&form, &label) in &step.continued {
             if let Some(fixed) = self.land(label) {
                 goes_on(self, form, &fixed);

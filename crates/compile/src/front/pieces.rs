@@ -157,9 +157,9 @@ impl Front<'_> {
                 owned = self.graph.select(gains[field], self.graph.zero, owned);
             }
         }
-        for side in 0..2 {
-            let theirs = self.graph.with(Binary::Eq, player, side as i64);
-            gains[side] = self.graph.both(owned, theirs);
+        for side in Player::BOTH {
+            let theirs = self.graph.with(Binary::Eq, player, side.index() as i64);
+            gains[side.index()] = self.graph.both(owned, theirs);
         }
         gains
     }

@@ -56,6 +56,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn select(&mut self, test: Value, a: Value, b: Value) -> Words {
+        if let Some(words) = (b == self.graph.none).then(|| self.enclosed(test, a)).flatten() {
+            return words;
+        }
         // What both sides need is no reason to branch, and is computed once.
         if self.costly(&[a, b]) {
             let other = self.needs(b);

@@ -26,7 +26,15 @@ impl Lowering<'_> {
         let may_fill = goal.is_none()
             && self.graph.only_cell(from).is_none()
             && !matches!(self.graph.node(from), Node::Select(..));
-        let seeds = self.graph.and(from, within);
+        let mut seeds = self.graph.and(from, within);
+        if self.graph.only_cell(from).is_some() && goal.is_none() {
+            // The first step from one cell is a look-up.
+            let near: Vec<Value> =
+                dirs.iter().map(|&dir| self.graph.shift(from, dir)).chain([from]).collect();
+            let near = self.graph.union(&near);
+            let (near, inside) = (self.graph.and(near, within), self.graph.any(seeds));
+            seeds = self.graph.select(inside, near, self.graph.none);
+        }
         let (seeds, within, goal) =
             (self.words(seeds), self.words(within), goal.map(|goal| self.words(goal)));
         let possible: Vec<u64> = within.iter().map(|&word| self.code.possible(word)).collect();

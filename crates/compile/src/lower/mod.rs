@@ -4,6 +4,7 @@
 
 mod branches;
 mod cells;
+mod enclosed;
 mod floods;
 mod meets;
 mod rays;

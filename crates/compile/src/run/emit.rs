@@ -20,10 +20,12 @@ use crate::words::{Op, Program, Routine};
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 
-/// Addresses that the code may hold.
+/// What the code may count on.
 pub struct Target {
     pub tables: u64,
     pub nth_bit: u64,
+    /// Whether rotating is cheaper than shifting: with BMI2 it needs no copy of its operand.
+    pub rotates: bool,
 }
 
 pub type Ids = FxHashMap<FunctionId, FuncId>;
@@ -266,6 +268,10 @@ impl<M: Module> Emitter<'_, M> {
                     }
                 }
             }
+            Op::Binary(Binary::And, a, b) if self.target.rotates => {
+                let (a, b) = (self.masked(a, b), self.masked(b, a));
+                self.code.ins().band(a, b)
+            }
             Op::Binary(op, a, b) => {
                 let (a, b) = (self.word(a), self.word(b));
                 self.binary(op, a, b)
@@ -282,6 +288,17 @@ impl<M: Module> Emitter<'_, M> {
             }
             Op::Slot(slot) => self.code.ins().stack_addr(I64, self.slots[slot as usize], 0),
         }
+    }
+
+    /// A word of which only the bits that `mask` may have will count.
+    fn masked(&mut self, value: Value, mask: Value) -> ir::Value {
+        let Some((word, left)) =
+            self.routine.as_rotation(value, self.routine.possible[mask.index()])
+        else {
+            return self.word(value);
+        };
+        let (word, left) = (self.word(word), self.code.ins().iconst(I64, i64::from(left)));
+        self.code.ins().rotl(word, left)
     }
 
     fn binary(&mut self, op: Binary, a: ir::Value, b: ir::Value) -> ir::Value {

@@ -80,8 +80,11 @@ impl Native {
             entries: vec![None; program.routines.len()],
             tables: program.tables.clone().into(),
         };
-        let target =
-            Target { tables: native.tables.as_ptr() as u64, nth_bit: bit_finder(features) };
+        let target = Target {
+            tables: native.tables.as_ptr() as u64,
+            nth_bit: bit_finder(features),
+            rotates: has_bmi2(features),
+        };
         let module = native.module.get_mut().map_err(|error| error.to_string())?;
         let ids = emit::declare(module, program, &wanted)?;
         let mut contexts: Vec<_> = wanted
@@ -246,10 +249,18 @@ pub fn service_address(service: Host) -> u64 {
     }
 }
 
+fn has_bmi2(features: Features) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let present = is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let present = false;
+    present && features == Features::Detected
+}
+
 /// The address of the fastest function here that finds the nth set bit. Cranelift has no `pdep`.
 fn bit_finder(features: Features) -> u64 {
     #[cfg(target_arch = "x86_64")]
-    if features == Features::Detected && is_x86_feature_detected!("bmi2") {
+    if has_bmi2(features) {
         #[target_feature(enable = "bmi2")]
         extern "C" fn deposit(word: u64, n: u64) -> u64 {
             std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(n as u32), word)

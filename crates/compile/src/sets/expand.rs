@@ -24,6 +24,21 @@ impl Graph {
         reached
     }
 
+    /// A run without the cells at the far edge, which is all that the step after it needs. A
+    /// direction and its reverse then share one mask.
+    pub fn inner_run(&mut self, from: Value, dir: Dir, within: Value) -> Value {
+        let inside = |at: usize, step: i16, side: usize| {
+            (step.unsigned_abs().into()..side.saturating_sub(step.unsigned_abs().into()))
+                .contains(&at)
+        };
+        let grid = &self.grid;
+        let inner = self.set(grid.cells_where(|column, row| {
+            inside(column, dir.dx, grid.width) && inside(row, dir.dy, grid.height)
+        }));
+        let within = self.and(within, inner);
+        self.fill(from, dir, within, self.grid.longest_ray(dir) - 1)
+    }
+
     /// The cells in the columns that a step sideways can land in. Directions share these masks.
     fn columns_after(&mut self, dx: i16) -> Value {
         let width = self.grid.width as i64;
@@ -71,13 +86,9 @@ impl Graph {
                 let passed = self.or(from, run);
                 self.shift(passed, dir)
             }
-            // The step after a run needs no run that reaches the edge.
             Node::Shift(run, step) => match self.node(run) {
                 Node::Run(from, dir, within) if dir == step && self.only_cell(from).is_none() => {
-                    let inner = [dir.dx, -dir.dx].map(|dx| self.columns_after(dx));
-                    let inner = self.and(inner[0], inner[1]);
-                    let within = self.and(within, inner);
-                    let run = self.fill(from, dir, within, self.grid.longest_ray(dir) - 1);
+                    let run = self.inner_run(from, dir, within);
                     self.shift(run, dir)
                 }
                 _ => return None,

@@ -44,9 +44,9 @@ impl Builder {
     }
 
     pub fn finish(self, results: usize, recursive: bool) -> Routine {
-        let Builder { flow: Flow { mut function, .. }, ops, .. } = self;
+        let Builder { flow: Flow { mut function, .. }, ops, possible, .. } = self;
         prune(&mut function, |value| ops[value.index()].operands());
-        Routine { function, ops, results, recursive }
+        Routine { function, ops, possible, results, recursive }
     }
 
     pub fn size(&self) -> usize {

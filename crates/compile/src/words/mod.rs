@@ -42,6 +42,8 @@ impl Op {
 pub struct Routine {
     pub function: Function,
     pub ops: Vec<Op>,
+    /// For each value, the bits that may be set.
+    pub possible: Vec<u64>,
     /// How many words it returns.
     pub results: usize,
     /// Whether it may call itself, up to the limit on steps in a move.
@@ -49,6 +51,17 @@ pub struct Routine {
 }
 
 impl Routine {
+    /// A constant shift as a rotation of its operand, if the two agree on these bits.
+    pub fn as_rotation(&self, value: Value, bits: u64) -> Option<(Value, u32)> {
+        let Op::Binary(op @ (Binary::Shl | Binary::Shr), word, by) = self.ops[value.index()] else {
+            return None;
+        };
+        let Op::Const(by @ 1..64) = self.ops[by.index()] else { return None };
+        let (may, left) =
+            (self.possible[word.index()], if op == Binary::Shl { by } else { 64 - by } as u32);
+        ((may.rotate_left(left) & !op.apply(u64::MAX, by)) & bits == 0).then_some((word, left))
+    }
+
     /// Its size in instructions.
     pub fn size(&self) -> usize {
         self.function.blocks.iter().map(|block| block.insts.len() + block.params.len() + 1).sum()

@@ -302,3 +302,33 @@ fn a_set_for_each_cell() {
                  evaluate { return count(links[i9]) }\nwhen repeated 2 { draw }";
     ir("square(9, 9)", rules, "Estimate").has(" = count", 2 * 2);
 }
+
+#[test]
+fn a_steady_count_is_expected() {
+    let dropper = |extra| {
+        let rules = format!(
+            "piece man\nmove drop(to in empty & (row(1) | shift(occupied, north))) {{ put(man, to); {extra} }}"
+        );
+        ir("square(5, 4)", &rules, "Playouts")
+    };
+    // Each player tests for no move at all, and each game for being the last.
+    dropper("").has(" = eq", 2 + 1 + 2);
+    dropper("remove(shift(to, north))\nremove(shift(to, east) & theirs & row(4))")
+        .has(" = eq", 2 + 1);
+}
+
+#[test]
+fn a_run_to_the_east_is_one_carry() {
+    estimate(CHESS_SIZE, "", "return count(run(mine, east, theirs))")
+        .has(" = shl", 2)
+        .has(" = add", 2);
+}
+
+#[test]
+fn a_draw_whose_last_rule_is_surely_legal_is_whole() {
+    let rules = "clock n = 0\nmove a(k in -1..1) if n < 3 { n += 1 }\nmove b(x in [true, false]) { if true { illegal } }\n\
+                 move c { if n < 0 { illegal }; draw }";
+    ir("square(1, 1)", rules, "Playouts").has(&usize::MAX.to_string(), 0);
+    let rules = "move a(k in -1..1) {}\nmove b(x in [true, false]) { if true { illegal } }\nwhen repeated 2 { draw }";
+    ir("square(1, 1)", rules, "Playouts").has(&usize::MAX.to_string(), 0);
+}

@@ -45,6 +45,8 @@ pub(super) struct Draw<'a, 'r> {
     pub optional: bool,
     /// The list to draw from, which holds all the candidates.
     pub pool: Option<Pool>,
+    /// The register of the count at the last draw, if the count is likely to stay.
+    pub last_count: Option<usize>,
 }
 
 impl<'r> Front<'r> {
@@ -54,9 +56,20 @@ impl<'r> Front<'r> {
         self.graph.binary(Binary::MulHigh, self.env[rng], bound)
     }
 
+    /// The count, by way of a branch on its being the last one. While the processor predicts that
+    /// branch, it draws the number without waiting for the count.
+    fn expect_count(&mut self, last: usize, count: Value) -> Option<Value> {
+        let (known, same) = (self.label(), self.graph.binary(Binary::Eq, self.env[last], count));
+        self.goto_if(same, known, &[]);
+        self.env[last] = count;
+        self.goto::<()>(known, &[]);
+        self.land(known).map(|_| self.env[last])
+    }
+
     /// Plays a random action, and goes on if that completes the move.
     pub(super) fn draw(&mut self, draw: Draw<'_, 'r>) -> Option<()> {
-        let Draw { forms, fixed, rng, none, finished, drawn, goes_on, optional, pool } = draw;
+        let Draw { forms, fixed, rng, none, finished, drawn, goes_on, optional, pool, last_count } =
+            draw;
         let mut counted: Vec<Census> =
             forms.iter().map(|&form| self.census(form, fixed)).collect::<Option<_>>()?;
         counted.retain(|census| census.count != self.graph.zero);
@@ -74,6 +87,7 @@ impl<'r> Front<'r> {
         let (mut retry, mut before) = (None, self.save());
         if self.goto_if(no_candidate, if optional { step.complete } else { none }, &[]).is_some() {
             backup.inspect(|&backup| _ = self.copy_arrays(self.env[MEMORY], backup));
+            let total = last_count.and_then(|last| self.expect_count(last, total)).unwrap_or(total);
             retry = if fallible { self.enter_loop(&[rng, tries]) } else { None };
             self.flow.push(Inst::Refill);
             let place = self.random(rng, total);

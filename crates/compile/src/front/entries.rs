@@ -323,6 +323,7 @@ impl Front<'_> {
                 finished,
                 optional: false,
                 pool: None,
+                last_count: None,
                 drawn: &mut |this, drawn| {
                     this.env[action] = drawn.action;
                     Some(())

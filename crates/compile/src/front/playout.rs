@@ -32,12 +32,24 @@ pub mod report {
     pub const LOG_LENGTH: usize = 1 << 18;
 }
 
+/// The quicker ways that suit a game.
+#[derive(Default)]
+struct Plan {
+    /// What to keep track of.
+    questions: Vec<Question>,
+    /// The set whose empty cells are listed, for moves to be drawn from.
+    region: Option<Value>,
+    /// Whether the number of moves is likely to stay the same from turn to turn.
+    steady: bool,
+}
+
 /// The registers of a game in progress, and its ends.
 #[derive(Clone, Copy)]
 struct Playout {
     report: Value,
     logs: bool,
     pool: Option<Pool>,
+    last_count: Option<usize>,
     rng: usize,
     moves: usize,
     repeats: usize,
@@ -48,7 +60,7 @@ struct Playout {
 impl Front<'_> {
     /// Builds the playouts, and builds them again if the first time shows a quicker way.
     pub(super) fn playouts(&mut self, logs: bool) -> Built {
-        self.play_games(logs, &[], None);
+        self.play_games(logs, &Plan::default());
         let survey = self.survey.take().unwrap_or_default();
         let plain = self.layout.tiers.len() == 1
             && self.layout.moves() == self.layout.forms.len()
@@ -59,27 +71,23 @@ impl Front<'_> {
             None
         };
         let questions = self.worth_tracking(&survey);
-        if region.is_some() || !questions.is_empty() {
-            self.play_games(logs, &questions, region);
+        // Where pieces only pile up, as in columns, each move mostly makes room for one other.
+        let steady = region.is_none() && survey.only_places() && self.graph.grid.words == 1;
+        if region.is_some() || steady || !questions.is_empty() {
+            self.play_games(logs, &Plan { questions, region, steady });
         }
         self.end(vec![Sort::ANY], false)
     }
 
     /// Plays games, at least one, from a state between moves in which no move has ended the game.
-    /// Moves are drawn from a list of the empty cells of `region`, if there is one.
-    fn play_games(
-        &mut self,
-        logs: bool,
-        questions: &[Question],
-        region: Option<Value>,
-    ) -> Option<()> {
+    fn play_games(&mut self, logs: bool, plan: &Plan) -> Option<()> {
         let [source, report, games] = self.begin("Playouts", &[Sort::ANY; 3])[..] else {
             unreachable!("three")
         };
         self.survey = Some(Survey::default());
         self.load_state(source);
-        self.start_tracking(questions)?;
-        let pool = region.and_then(|region| self.fill_pool(region));
+        self.start_tracking(&plan.questions)?;
+        let pool = plan.region.and_then(|region| self.fill_pool(region));
         let seed = self.load(Sort::ANY, Address::at(report, report::SEED));
         let (rng, games) = (self.register(Sort::ANY, seed), self.register(Sort::ANY, games));
         let memory = self.stack_words(self.layout.size());
@@ -94,10 +102,12 @@ impl Front<'_> {
         let (moves, repeats) =
             (self.register(Sort::COUNT, self.graph.zero), self.repeats(Host::Count, mover)?);
         let over = self.label();
+        let last_count = plan.steady.then(|| self.register(Sort::COUNT, self.graph.zero));
         let game = Playout {
             report,
             logs,
             pool,
+            last_count,
             rng,
             moves,
             repeats: self.register(Sort::COUNT, repeats),
@@ -167,7 +177,11 @@ impl Front<'_> {
             .iter()
             .map(|tracker| tracker.register)
             .chain(game.pool.map(|pool| pool.left));
-        (FIELDS..self.state_slots().end).chain(kept).chain([game.rng]).collect()
+        (FIELDS..self.state_slots().end)
+            .chain(kept)
+            .chain(game.last_count)
+            .chain([game.rng])
+            .collect()
     }
 
     /// Plays one whole move, and gives the next player.
@@ -226,6 +240,7 @@ impl Front<'_> {
         let (before, mut last) = (self.planes(), None);
         self.draw(Draw {
             pool: game.pool,
+            last_count: game.last_count,
             forms,
             fixed,
             rng: game.rng,

@@ -58,6 +58,12 @@ pub(super) struct Survey {
     pub pool: PoolPlan,
 }
 
+impl Survey {
+    pub fn only_places(&self) -> bool {
+        self.places && !self.rearranges
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Tracker {
     question: Question,
@@ -71,10 +77,10 @@ impl Front<'_> {
     pub(super) fn worth_tracking(&self, survey: &Survey) -> Vec<Question> {
         // Line words are in memory, where nothing takes an illegal move back.
         let only_grows =
-            !survey.rearranges && !(0..self.layout.forms.len()).any(|f| self.fallible(f));
+            survey.only_places() && !(0..self.layout.forms.len()).any(|f| self.fallible(f));
         let worth = |question: &Question| match question {
             Question::Reach(..) => survey.places,
-            Question::Line(..) => survey.places && only_grows && self.graph.grid.words > 1,
+            Question::Line(..) => only_grows && self.graph.grid.words > 1,
         };
         survey.questions.iter().copied().filter(worth).take(MOST_TRACKED).collect()
     }

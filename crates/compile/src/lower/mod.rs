@@ -291,6 +291,10 @@ impl Lowering<'_> {
             Node::And(a, b) => return self.wordwise(Binary::And, a, b),
             Node::Minus(a, b) => return self.wordwise(Binary::AndNot, a, b),
             Node::Xor(a, b) => return self.wordwise(Binary::Xor, a, b),
+            Node::Carry(first, open) => {
+                let (sum, open) = (self.wordwise(Binary::Add, open, first), self.words(open));
+                return self.zip(Binary::AndNot, &open, &sum);
+            }
             Node::Rest(set) => return self.rest(set),
             Node::Shift(set, dir) => {
                 if self.recall(set).is_none()

@@ -66,6 +66,10 @@ impl Graph {
             Node::And(a, b) => Const::Set(set(a) & set(b)),
             Node::Minus(a, b) => Const::Set(set(a) - set(b)),
             Node::Xor(a, b) => Const::Set((set(a) | set(b)) - (set(a) & set(b))),
+            Node::Carry(first, open) => {
+                let (first, open) = (set(first).0[0], set(open).0[0]);
+                Const::Set(Bits::from_words(&[open & !open.wrapping_add(first)]))
+            }
             Node::Rest(a) => Const::Set(set(a).iter().skip(1).collect()),
             Node::Shift(a, dir) => Const::Set(grid.shift(set(a), dir)),
             Node::ShiftBy(a, x, y) => Const::Set(grid.shift(set(a), Dir::new(word(x), word(y)))),

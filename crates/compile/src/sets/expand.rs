@@ -12,6 +12,11 @@ impl Graph {
         let (mut open, mut stride) = (self.and(within, entered), 1);
         let first = self.shift(from, dir);
         let (mut reached, mut length) = (self.and(first, open), 1);
+        if self.grid.words == 1 && dir == Dir::new(1, 0) {
+            // A second start within a run takes the carry's place, and so is added back.
+            let passed = self.make(Node::Carry(reached, open));
+            return self.or(reached, passed);
+        }
         while length < longest {
             if length >= 2 * stride && length + stride < longest {
                 let before = self.shift(open, dir.times(stride as i64));

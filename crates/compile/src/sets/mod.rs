@@ -86,6 +86,8 @@ pub enum Node {
     And(Value, Value),
     Minus(Value, Value),
     Xor(Value, Value),
+    /// The cells of the second set that a carry passes, from those of the first in it. One word.
+    Carry(Value, Value),
     /// A set without its first cell.
     Rest(Value),
     Shift(Value, Dir),
@@ -125,7 +127,7 @@ impl Node {
             Binary(_, a, b) | CellOf(a, b) | Offset(a, b) | Run(a, _, b) | Slide(a, _, b) => {
                 [Some(a), Some(b), None]
             }
-            Or(a, b) | And(a, b) | Minus(a, b) | Xor(a, b) | Flood(a, b, _) => {
+            Or(a, b) | And(a, b) | Minus(a, b) | Xor(a, b) | Carry(a, b) | Flood(a, b, _) => {
                 [Some(a), Some(b), None]
             }
             Select(a, b, c) | ShiftBy(a, b, c) => [Some(a), Some(b), Some(c)],
@@ -157,6 +159,7 @@ impl Node {
             | And(a, b)
             | Minus(a, b)
             | Xor(a, b)
+            | Carry(a, b)
             | Flood(a, b, _) => {
                 (*a, *b) = (change(*a), change(*b));
             }

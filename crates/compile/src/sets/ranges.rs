@@ -26,8 +26,8 @@ impl Graph {
             First(_) | Last(_) | CellOf(..) | Offset(..) => self.cell_sort(),
             HasLine(..) | Rarely(_) | Any(_) => Sort::BOOL,
             Count(_) => Sort::Word(0, self.grid.all.count() as i64),
-            Set(_) | Single(_) | Or(..) | And(..) | Minus(..) | Xor(..) | Rest(_) | Shift(..)
-            | ShiftBy(..) | Run(..) | Slide(..) | Flood(..) => Sort::Set,
+            Set(_) | Single(_) | Or(..) | And(..) | Minus(..) | Xor(..) | Carry(..) | Rest(_)
+            | Shift(..) | ShiftBy(..) | Run(..) | Slide(..) | Flood(..) => Sort::Set,
         }
     }
 }

@@ -332,3 +332,11 @@ fn a_draw_whose_last_rule_is_surely_legal_is_whole() {
     let rules = "move a(k in -1..1) {}\nmove b(x in [true, false]) { if true { illegal } }\nwhen repeated 2 { draw }";
     ir("square(1, 1)", rules, "Playouts").has(&usize::MAX.to_string(), 0);
 }
+
+#[test]
+fn two_shifts_that_mask_each_other_are_not_both_rotated() {
+    // The cells that leave by one edge would come back at the other.
+    estimate(CHESS_SIZE, "", "return count(run(all, orthogonal, shift(mine, south)))").uses("shr");
+    estimate(CHESS_SIZE, "", "return count(shift(mine, south) & shift(occupied, south))")
+        .uses("shr");
+}

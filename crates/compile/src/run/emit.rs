@@ -269,7 +269,11 @@ impl<M: Module> Emitter<'_, M> {
                 }
             }
             Op::Binary(Binary::And, a, b) if self.target.rotates => {
-                let (a, b) = (self.masked(a, b), self.masked(b, a));
+                // At most one, since each relies on the other to clear the bits that wrap round.
+                let (a, b) = match self.routine.as_rotation(a, self.routine.possible[b.index()]) {
+                    Some(_) => (self.masked(a, b), self.word(b)),
+                    None => (self.word(a), self.masked(b, a)),
+                };
                 self.code.ins().band(a, b)
             }
             Op::Binary(op, a, b) => {

@@ -68,6 +68,13 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
         Line { game, states: vec![state], moves: Vec::new(), marks: Vec::new(), cx }
     }
 
+    /// A line that starts at the current position and keeps its history. Unlike a clone, it copies
+    /// no moves and states, so it is cheap in a long game.
+    pub fn onward(&self) -> Self {
+        let (states, cx) = (vec![self.state().clone()], self.cx.clone());
+        Line { game: self.game, states, moves: Vec::new(), marks: Vec::new(), cx }
+    }
+
     /// The rules.
     pub fn game(&self) -> &'g G {
         self.game

@@ -67,4 +67,27 @@ pub struct Analysis<A> {
     pub playouts: u64,
     /// Time taken.
     pub seconds: f64,
+    /// The best [`Settings::rank`](crate::Settings::rank) moves, best first. Those that a limit
+    /// left unsearched are missing.
+    pub moves: Vec<RankedMove<A>>,
+}
+
+/// One move of a ranking. Its fields mean what those of [`Analysis`] would, were it the only move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RankedMove<A> {
+    /// The move.
+    pub play: Move<A>,
+    /// How good it is for the player who makes it.
+    pub value: Value,
+    /// Whether the value is the exact payoff.
+    pub proven: bool,
+    /// What is proved of the exact payoff.
+    pub bounds: RangeInclusive<Payoff>,
+    /// For a proved win or loss, the whole moves to the end, this one included.
+    pub distance: Option<u32>,
+    /// The texts of the moves expected of both players, starting with this one.
+    pub line: Vec<String>,
+    /// Random games that began with it.
+    pub playouts: u64,
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use plyground_core::{Fault, Game, Line, Rng};
+use plyground_core::{Fault, Game, Line, Move, MoveError, Rng};
 
 use crate::alphabeta::{self, Table};
 use crate::evaluate::Level;
@@ -72,6 +72,8 @@ struct Request<'a, G: Game> {
     stop: &'a AtomicBool,
     started: Instant,
     limits: Limits,
+    rank: usize,
+    only: &'a [Move<G::Action>],
     reporter: Reporter<'a, G>,
 }
 
@@ -107,16 +109,45 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         &mut self,
         line: &Line<'_, G>,
         stop: &AtomicBool,
+        progress: impl FnMut(&Analysis<G::Action>),
+    ) -> Result<Analysis<G::Action>, Fault> {
+        self.search_among(line, &[], stop, progress)
+    }
+
+    /// Like [`Engine::search`], but as if `moves` were the only legal moves: the value and the
+    /// bounds are those of the best of them. Illegal ones are ignored, and none means all.
+    pub fn search_among(
+        &mut self,
+        line: &Line<'_, G>,
+        moves: &[Move<G::Action>],
+        stop: &AtomicBool,
         mut progress: impl FnMut(&Analysis<G::Action>),
     ) -> Result<Analysis<G::Action>, Fault> {
-        let (started, method) = (Instant::now(), self.settings.method);
-        let mut scratch = line.clone();
-        let Some(fallback) = random::choose(&mut scratch, &mut self.rng)? else {
-            return self.game_over(&mut scratch, started);
+        let (started, mut scratch) = (Instant::now(), line.onward());
+        let only = &legal_among(&mut scratch, moves).map_err(|fault| line.trace(fault))?[..];
+        let fallback = match only.len() as u64 {
+            0 => random::choose(&mut scratch, &mut self.rng).map_err(|fault| line.trace(fault))?,
+            count => Some(only[self.rng.below(count) as usize].actions.clone()),
         };
-        let reporter = Reporter::new(scratch, started, fallback, &mut progress);
-        let limits = self.settings.limits.for_method(method);
-        let mut request = Request { line, stop, started, limits, reporter };
+        let Some(fallback) = fallback else {
+            return self.game_over(&mut scratch, started).map_err(|fault| line.trace(fault));
+        };
+        let (limits, rank) =
+            (self.settings.limits.for_method(self.settings.method), self.settings.rank);
+        let reporter = Reporter::new(line, started, fallback, &mut progress).choosing(rank, only);
+        let request = Request { line, stop, started, limits, rank, only, reporter };
+        if only.is_empty() {
+            return self.answer(request);
+        }
+        // A tree that lacks some moves of its root must not be mixed with one that has them all.
+        self.forest = Forest::new();
+        let answer = self.answer(request);
+        self.forest = Forest::new();
+        answer
+    }
+
+    fn answer(&mut self, mut request: Request<'_, G>) -> Answer<G> {
+        let method = self.settings.method;
         let objective = self.objective(method);
         match method {
             Method::Auto => self.auto(&mut request),
@@ -222,8 +253,25 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
             nodes: 1,
             playouts: 0,
             seconds: started.elapsed().as_secs_f64(),
+            moves: Vec::new(),
         })
     }
+}
+
+/// Those of `moves` that can be played.
+fn legal_among<G: Game>(
+    line: &mut Line<'_, G>,
+    moves: &[Move<G::Action>],
+) -> Result<Vec<Move<G::Action>>, Fault> {
+    let mut legal = Vec::new();
+    for wanted in moves {
+        match line.play(&wanted.actions) {
+            Ok(()) => legal.extend(line.undo()),
+            Err(MoveError::Fault(fault)) => return Err(fault),
+            Err(_) => {}
+        }
+    }
+    Ok(legal)
 }
 
 impl<G: Game> Request<'_, G> {
@@ -244,7 +292,8 @@ impl<G: Game> Request<'_, G> {
         let (line, limits) = (self.line, Limits { nodes, ..self.limits });
         let stakes = Stakes::new(line.game(), objective);
         let analysis = Halt::within(self.stop, self.deadline(eighths), |halt| {
-            method(&Task { line, limits, stakes, halt }, &mut self.reporter)
+            let (rank, only) = (self.rank, self.only);
+            method(&Task { line, limits, stakes, halt, rank, only }, &mut self.reporter)
         })?;
         self.reporter.earlier_nodes = analysis.nodes;
         Ok(analysis)

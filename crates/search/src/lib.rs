@@ -18,7 +18,7 @@ mod score;
 mod settings;
 mod task;
 
-pub use analysis::{Analysis, Value};
+pub use analysis::{Analysis, RankedMove, Value};
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
 pub use settings::{Limits, Method, Objective, Settings};

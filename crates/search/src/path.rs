@@ -1,6 +1,10 @@
 //! The positions from the root to the one in hand. Every method walks the game through this.
 
-use plyground_core::{Context, Fault, Faulted, Game, Line, Mark, Payoff, Played, Player, limits};
+use std::collections::HashSet;
+
+use plyground_core::{
+    Context, Fault, Faulted, Game, Line, Mark, Move, Payoff, Played, Player, limits,
+};
 
 use crate::halt::{Going, Halt, Halted};
 
@@ -43,6 +47,8 @@ pub(crate) struct Path<'a, G: Game> {
     last_ply: u32,
     deepest: u32,
     spare: Vec<G::Action>,
+    /// The moves allowed at the root, or none for all.
+    only: &'a [Move<G::Action>],
 }
 
 impl<'a, G: Game> Path<'a, G> {
@@ -67,7 +73,19 @@ impl<'a, G: Game> Path<'a, G> {
             last_ply: limits::MOVES_PER_GAME.saturating_sub(line.moves().len()).max(1) as u32,
             deepest: 0,
             spare: Vec::new(),
+            only: &[],
         }
+    }
+
+    /// Allows only these legal moves at the root, unless there are none.
+    pub fn among(self, only: &'a [Move<G::Action>]) -> Self {
+        Path { only, ..self }
+    }
+
+    /// Whether some candidates of the position in hand may be left out of its list.
+    #[inline]
+    pub fn is_restricted(&self) -> bool {
+        !self.only.is_empty() && self.ply() == 0
     }
 
     /// Actions from the root.
@@ -193,7 +211,19 @@ impl<'a, G: Game> Path<'a, G> {
     pub fn list(&mut self, out: &mut Vec<G::Action>) -> Going<()> {
         self.halt.check()?;
         out.clear();
-        Ok(self.game.actions(&self.levels[self.top].state, out, &mut self.cx)?)
+        self.game.actions(&self.levels[self.top].state, out, &mut self.cx)?;
+        if self.is_restricted() {
+            self.restrict(out);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn restrict(&self, candidates: &mut Vec<G::Action>) {
+        let begun: Vec<_> = self.levels[..=self.top].iter().filter_map(|at| at.action).collect();
+        let rests = self.only.iter().filter_map(|whole| whole.actions.strip_prefix(&begun[..]));
+        let allowed: HashSet<_> = rests.filter_map(<[_]>::first).collect();
+        candidates.retain(|action| allowed.contains(action));
     }
 
     /// [`Game::outcome`], for the player to move.

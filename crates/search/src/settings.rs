@@ -100,6 +100,9 @@ pub struct Settings {
     pub objective: Option<Objective>,
     /// With one thread and no time limit, one seed gives one result.
     pub seed: u64,
+    /// How many of the best moves to list in [`Analysis::moves`](crate::Analysis::moves): none by
+    /// default, and `usize::MAX` for all.
+    pub rank: usize,
 }
 
 impl Settings {
@@ -118,6 +121,7 @@ impl Default for Settings {
             memory: 256 << 20,
             objective: None,
             seed: 0,
+            rank: 0,
         }
     }
 }

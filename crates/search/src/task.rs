@@ -1,6 +1,6 @@
 //! What a method is handed.
 
-use plyground_core::{Fault, Game, Line, Player};
+use plyground_core::{Fault, Game, Line, Move, Player};
 
 use crate::halt::{Going, Halt};
 use crate::path::Path;
@@ -14,6 +14,10 @@ pub(crate) struct Task<'a, G: Game> {
     pub limits: Limits,
     pub stakes: Stakes,
     pub halt: Halt<'a>,
+    /// How many moves are wanted in [`Finding::ranking`](crate::report::Finding::ranking).
+    pub rank: usize,
+    /// The legal moves to choose among, or none for all. [`Task::path`] lists no others.
+    pub only: &'a [Move<G::Action>],
 }
 
 /// What every method returns.
@@ -25,7 +29,7 @@ impl<'a, G: Game> Task<'a, G> {
     }
 
     pub fn path(&self) -> Path<'a, G> {
-        Path::new(self.line, self.limits.nodes, self.halt)
+        Path::new(self.line, self.limits.nodes, self.halt).among(self.only)
     }
 
     /// [`Path::settle`], with the moves before the root in the trail of a fault.

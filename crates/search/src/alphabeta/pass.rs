@@ -233,7 +233,9 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             depth: self.depth - ply,
             best: frame.best_index,
         };
-        self.table.put(frame.key, ply, record);
+        if !self.path.is_restricted() {
+            self.table.put(frame.key, ply, record);
+        }
         verdict
     }
 

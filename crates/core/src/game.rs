@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     Buffers, Checked, Context, Description, Info, Player, Rng, Tally, View, ViewError, hash_of,
-    play_random_by_list, playouts_by_steps,
+    listed_playout_by_steps, play_random_by_list, playouts_by_steps,
 };
 
 /// The result of a finished game, always for the first player, in the game's counted units.
@@ -216,5 +216,21 @@ pub trait Game: Send + Sync {
         cx: &mut Context,
     ) -> Checked<Tally> {
         playouts_by_steps(self, from, games, rng, buffers, cx)
+    }
+
+    /// Hint: one game of [`Game::playouts`], which also appends its actions to `list`, each with
+    /// its player. The list of a game of over 200,000 actions may stop short.
+    ///
+    /// A game that is still preparing for this on another thread gives `None` at once, and changes
+    /// nothing. It must be ready in the end.
+    fn listed_playout(
+        &self,
+        from: &Self::State,
+        list: &mut Vec<(Player, Self::Action)>,
+        rng: &mut Rng,
+        buffers: &mut Buffers<Self>,
+        cx: &mut Context,
+    ) -> Checked<Option<Tally>> {
+        listed_playout_by_steps(self, from, list, rng, buffers, cx).map(Some)
     }
 }

@@ -1,7 +1,7 @@
 //! Random play by way of lists: the defaults for a game's hints, and the twins of faster ones.
 
 use crate::moves::{fault_in_rule, try_action};
-use crate::{Checked, Context, Fault, Game, Payoff, Rng, limits};
+use crate::{Checked, Context, Fault, Game, Payoff, Player, Rng, limits};
 
 /// Working space for [`Game::playouts`], so that it allocates nothing.
 pub struct Buffers<G: Game + ?Sized> {
@@ -96,9 +96,33 @@ pub fn playouts_by_steps<G: Game + ?Sized>(
     buffers: &mut Buffers<G>,
     cx: &mut Context,
 ) -> Checked<Tally> {
+    tally_games(game, (from, games), rng, buffers, cx, |_, _| ())
+}
+
+/// [`Game::listed_playout`] by one [`Game::play_random`] after another.
+pub fn listed_playout_by_steps<G: Game + ?Sized>(
+    game: &G,
+    from: &G::State,
+    list: &mut Vec<(Player, G::Action)>,
+    rng: &mut Rng,
+    buffers: &mut Buffers<G>,
+    cx: &mut Context,
+) -> Checked<Tally> {
+    let note = |state: &G::State, action| list.push((game.to_move(state), action));
+    tally_games(game, (from, 1), rng, buffers, cx, note)
+}
+
+fn tally_games<G: Game + ?Sized>(
+    game: &G,
+    (from, games): (&G::State, u64),
+    rng: &mut Rng,
+    buffers: &mut Buffers<G>,
+    cx: &mut Context,
+    mut note: impl FnMut(&G::State, G::Action),
+) -> Checked<Tally> {
     let (mut tally, mark) = (Tally::default(), cx.history().mark());
     for _ in 0..games {
-        let result = playout(game, from, rng, buffers, cx);
+        let result = playout(game, from, rng, buffers, cx, &mut note);
         cx.leave(mark);
         match result {
             Ok((payoff, moves)) => tally.record(payoff, moves),
@@ -114,6 +138,7 @@ fn playout<G: Game + ?Sized>(
     rng: &mut Rng,
     buffers: &mut Buffers<G>,
     cx: &mut Context,
+    note: &mut impl FnMut(&G::State, G::Action),
 ) -> Checked<(Option<Payoff>, u64)> {
     let Buffers { actions, here, next, played } = buffers;
     here.clone_from(from);
@@ -130,6 +155,7 @@ fn playout<G: Game + ?Sized>(
             return Ok((None, moves));
         }
         played.push(action);
+        note(here, action);
         (moves, steps) = if game.mid_move(next) { (moves, steps + 1) } else { (moves + 1, 0) };
         if steps == limits::STEPS_PER_MOVE {
             return Err(fault_in_rule(game, here, action, Fault::endless_move(), cx));

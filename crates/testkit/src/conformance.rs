@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::error::Error;
 
 use plyground_core::{
-    Buffers, Context, Game, Line, Move, Payoff, Played, Rng, has_move, legal_actions,
+    Buffers, Context, Game, Line, Move, Payoff, Played, Rng, Tally, final_payoff, has_move, legal_actions, limits,
 };
 
 use crate::{Failure, MOST_MOVES};
@@ -68,6 +68,7 @@ impl<G: Game + ?Sized> Suite<'_, G> {
             self.position(line.state(), payoff, &moves, &mut cx)?;
             if payoff.is_some() || line.moves().len().is_multiple_of(50) {
                 self.playouts(line.state(), payoff, &mut cx)?;
+                self.listed_playout(line.state(), &mut cx.clone())?;
             }
             if payoff.is_some() {
                 break;
@@ -292,6 +293,46 @@ impl<G: Game + ?Sized> Suite<'_, G> {
             }
         };
         require!(sound, "playouts from a position with the payoff {payoff:?} give {tally:?}");
+        Ok(())
+    }
+
+    /// Replays a listed playout, action by action.
+    fn listed_playout(&mut self, state: &G::State, cx: &mut Context) -> Verdict {
+        let (game, mark) = (self.game, cx.history().mark());
+        let (mut list, buffers) = (Vec::new(), &mut Buffers::new(game));
+        let tally = loop {
+            let rng = self.rng.clone();
+            match call!(cx, game.listed_playout(state, &mut list, &mut self.rng, buffers, cx)) {
+                Some(tally) => break tally,
+                None => std::thread::sleep(std::time::Duration::from_millis(1)),
+            }
+            require!(list.is_empty() && self.rng == rng, "`listed_playout` acts before it is ready");
+        };
+        require!(cx.history().mark() == mark, "`listed_playout` changes the history");
+        if tally.unfinished > 0 {
+            let whole = tally.moves == limits::MOVES_PER_GAME as u64;
+            require!(whole && tally.games() == 1, "`listed_playout` gives {tally:?}");
+            return Ok(());
+        }
+        let (mut here, mut moves, mut candidates) = (state.clone(), 0, Vec::new());
+        for (player, action) in list {
+            candidates.clear();
+            if call!(cx, game.outcome(&here, cx)).is_none() {
+                call!(cx, game.actions(&here, &mut candidates, cx));
+            }
+            require!(
+                player == game.to_move(&here)
+                    && candidates.contains(&action)
+                    && call!(cx, game.play(&here, action, &mut self.stale, cx)) == Played::Legal,
+                "`listed_playout` has {action:?} for {player:?}, which is illegal after {moves} moves"
+            );
+            std::mem::swap(&mut here, &mut self.stale);
+            cx.enter(game, &here);
+            moves += u64::from(!game.mid_move(&here));
+        }
+        let mut replayed = Tally::default();
+        replayed.record(call!(cx, final_payoff(game, &here, cx)), moves);
+        require!(tally == replayed, "`listed_playout` gives {tally:?}, but its list {replayed:?}");
         Ok(())
     }
 }

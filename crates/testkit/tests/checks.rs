@@ -1,6 +1,6 @@
 //! The shared checks must notice a game that is wrong, and the front end must survive any file.
 
-use plyground_core::{Checked, Context, Game, Line, Payoff, Played, Player, Rng};
+use plyground_core::{Buffers, Tally, listed_playout_by_steps, Checked, Context, Game, Line, Payoff, Played, Player, Rng};
 use plyground_lang::{Source, check};
 use plyground_testkit::{Oracle, agree, bundled, conformance};
 
@@ -78,12 +78,29 @@ impl Game for Flawed {
     fn action_count(&self) -> Option<usize> {
         (self.0 == "`action_index`").then_some(2)
     }
+
+    fn listed_playout(
+        &self,
+        from: &(u8, u8),
+        list: &mut Vec<(Player, u8)>,
+        rng: &mut Rng,
+        buffers: &mut Buffers<Self>,
+        cx: &mut Context,
+    ) -> Checked<Option<Tally>> {
+        let tally = listed_playout_by_steps(self, from, list, rng, buffers, cx)?;
+        match self.0 {
+            "but its list" => drop(list.pop()),
+            "for Second" => list.iter_mut().for_each(|step| step.0 = Player::Second),
+            _ => {}
+        }
+        Ok(Some(tally))
+    }
 }
 
 #[test]
 fn conformance_notices_each_broken_promise() {
     conformance(&Flawed("nothing"), 1, 3).unwrap();
-    for flaw in ["payoff", "append", "its target held", "`count_moves`", "`action_index`"] {
+    for flaw in ["payoff", "append", "its target held", "`count_moves`", "`action_index`", "but its list", "for Second"] {
         let failure = conformance(&Flawed(flaw), 1, 3).unwrap_err();
         assert!(failure.to_string().contains(flaw), "{failure}");
     }

@@ -30,6 +30,8 @@ pub mod report {
     pub const LOG: usize = 9;
     /// The most actions in the log; a longer game overwrites the last.
     pub const LOG_LENGTH: usize = 1 << 18;
+    /// The bit that is added to the second player's actions in the log.
+    pub const SECOND: u64 = 1 << 63;
 }
 
 /// The quicker ways that suit a game.
@@ -344,6 +346,10 @@ impl Front<'_> {
         if game.logs {
             let played = self.load(Sort::COUNT, Address::at(game.report, report::PLAYED));
             let at = self.graph.with(Binary::Min, played, report::LOG_LENGTH as i64 - 1);
+            let action = match self.me {
+                Player::First => action,
+                Player::Second => self.graph.with(Binary::Or, action, report::SECOND as i64),
+            };
             self.flow.push(Inst::Store(Address::indexed(game.report, at, report::LOG), action));
             self.store(game.report, report::TRYING, self.graph.one);
         }

@@ -128,6 +128,7 @@ impl RuleAction {
 pub struct RuleGame {
     rules: Rules,
     code: Code,
+    logging: playouts::Logging,
     /// Tells this game's states from those of others.
     id: u64,
     start: RuleState,
@@ -187,6 +188,7 @@ impl RuleGame {
             start: RuleState { game: id, words: vec![0; compiled.layout.size()].into() },
             indexes: Some(indexes).filter(|indexes| indexes[indexes.len() - 1] <= MOST_INDEXES),
             code: Code::new(compiled, &[&HOT[..], &SHORTCUTS].concat(), backend),
+            logging: playouts::Logging::default(),
             rules,
             id,
         };
@@ -417,5 +419,17 @@ impl Game for RuleGame {
         cx: &mut Context,
     ) -> Checked<Tally> {
         self.play_out(from, games, rng, buffers, cx)
+    }
+
+    #[inline]
+    fn listed_playout(
+        &self,
+        from: &RuleState,
+        list: &mut Vec<(Player, RuleAction)>,
+        rng: &mut Rng,
+        buffers: &mut Buffers<RuleGame>,
+        cx: &mut Context,
+    ) -> Checked<Option<Tally>> {
+        self.play_out_listed(from, list, rng, buffers, cx)
     }
 }

@@ -45,8 +45,8 @@ pub use plyground_formats::{
 pub use plyground_lang::{GameOption, Problem, Problems, Severity};
 #[doc(inline)]
 pub use plyground_search::{
-    Analysis, Engine, Evaluator, Hints, Limits, Method, Objective, RankedMove, Settings,
-    Value as Score,
+    Analysis, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Objective, RankedMove,
+    Settings, Value as Score,
 };
 #[doc(hidden)]
 pub use spec::{nearest, settings};

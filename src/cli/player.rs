@@ -13,7 +13,7 @@ pub enum Contestant {
 }
 
 /// Kinds and settings that the command line reserves, but that this version lacks.
-const LATER_KINDS: [&str; 3] = ["montecarlo", "uci", "gtp"];
+const LATER_KINDS: [&str; 2] = ["uci", "gtp"];
 const LATER_SETTINGS: [&str; 3] = ["plain", "traps", "risk"];
 
 /// Reads the value of `flag`. A computer takes its seed from `rng`.
@@ -69,7 +69,18 @@ fn setting_names(method: Method) -> &'static [&'static str] {
         Method::Minimax | Method::AlphaBeta => {
             &["depth", "nodes", "time", "threads", "memory", "objective"]
         }
-        Method::Mcts => &["playouts", "nodes", "time", "threads", "memory", "objective"],
+        Method::MonteCarlo => &["playouts", "nodes", "time", "threads", "memory", "objective"],
+        Method::Mcts => &[
+            "playouts",
+            "nodes",
+            "time",
+            "threads",
+            "memory",
+            "objective",
+            "exploration",
+            "rave",
+            "reuse",
+        ],
         _ => &["depth", "playouts", "nodes", "time", "threads", "memory", "objective"],
     }
 }
@@ -109,6 +120,20 @@ fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static 
             let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
             limits.time = Some(time.ok_or("a time above 0 with its unit, such as 250ms or 2s")?);
         }
+        "exploration" => {
+            let weight = amount(value, &[("", 1.0)]).filter(|weight| (0.0..=1e3).contains(weight));
+            settings.mcts.exploration =
+                Some(weight.ok_or("a number from 0 to 1000, such as 1.41")?);
+        }
+        "rave" => {
+            let wanted = "`true`, `false` or a whole number of games, such as 500";
+            settings.mcts.rave = match value {
+                "true" => Some(1000),
+                "false" | "0" => Some(0),
+                _ => Some(count().map_err(|_| wanted)?.try_into().unwrap_or(u32::MAX)),
+            };
+        }
+        "reuse" => settings.mcts.reuse = value.parse().map_err(|_| "`true` or `false`")?,
         "threads" => {
             let threads = whole(&[("", 1.0)], 1024.0).ok_or("a whole number from 1 to 1024")?;
             settings.threads = Some(threads as usize);
@@ -167,6 +192,9 @@ mod tests {
             ("alphabeta:dept=3", "did you mean `depth`"),
             ("alphabeta:traps=true", "this version has no setting `traps`"),
             ("mcts:depth=3", "no setting `depth`"),
+            ("montecarlo:rave=false", "no setting `rave`"),
+            ("mcts:rave=-1", "`true`, `false` or a whole number"),
+            ("mcts:exploration=-1", "from 0"),
             ("human:time=1s", "has no settings"),
             ("auto:time=5", "250ms"),
             ("auto:time=nans", "250ms"),

@@ -27,6 +27,8 @@ pub use line::{Line, MoveError};
 pub use moves::{Move, final_payoff, has_move, legal_actions, legal_moves};
 pub use perft::perft;
 pub use player::Player;
-pub use playout::{Buffers, Tally, listed_playout_by_steps, play_random_by_list, playouts_by_steps};
+pub use playout::{
+    Buffers, Tally, listed_playout_by_steps, play_random_by_list, playouts_by_steps,
+};
 pub use rng::Rng;
 pub use view::{Description, Info, Notation, Piece, PieceKind, Value, View, ViewError};

@@ -13,7 +13,8 @@ use crate::report::{Finding, Reporter};
 use crate::score::Stakes;
 use crate::task::{Answer, Task};
 use crate::{
-    Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, random,
+    Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, montecarlo,
+    random,
 };
 
 const MOST_THREADS: usize = 256;
@@ -63,7 +64,7 @@ pub struct Engine<'g, G: Game, E = Hints<G>> {
     evaluator: E,
     rng: Rng,
     table: Table,
-    forest: Forest<G::Action>,
+    forest: Forest<G>,
 }
 
 /// One call of [`Engine::search`].
@@ -135,15 +136,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let (limits, rank) =
             (self.settings.limits.for_method(self.settings.method), self.settings.rank);
         let reporter = Reporter::new(line, started, fallback, &mut progress).choosing(rank, only);
-        let request = Request { line, stop, started, limits, rank, only, reporter };
-        if only.is_empty() {
-            return self.answer(request);
-        }
-        // A tree that lacks some moves of its root must not be mixed with one that has them all.
-        self.forest = Forest::new();
-        let answer = self.answer(request);
-        self.forest = Forest::new();
-        answer
+        self.answer(Request { line, stop, started, limits, rank, only, reporter })
     }
 
     fn answer(&mut self, mut request: Request<'_, G>) -> Answer<G> {
@@ -165,6 +158,9 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
                 self.prepare(&request);
                 self.alphabeta(&mut request)
             }
+            Method::MonteCarlo => request.stage(ALL, objective, |task, reporter| {
+                montecarlo::search(task, self.threads(), &mut self.rng, reporter)
+            }),
             Method::Mcts => self.mcts(&mut request, self.settings.memory),
         }
     }
@@ -215,12 +211,17 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     }
 
     fn mcts(&mut self, request: &mut Request<'_, G>, memory: usize) -> Answer<G> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.settings.threads.unwrap_or_else(cores).min(MOST_THREADS);
+        let (threads, settings) = (self.threads(), self.settings.mcts);
         request.stage(ALL, self.objective(Method::Mcts), |task, reporter| {
-            let means = Means { forest: &mut self.forest, memory, threads, rng: &mut self.rng };
+            let means =
+                Means { forest: &mut self.forest, settings, memory, threads, rng: &mut self.rng };
             mcts::search(task, means, reporter)
         })
+    }
+
+    fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.settings.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS)
     }
 
     fn prepare(&mut self, request: &Request<'_, G>) {
@@ -230,7 +231,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     }
 
     fn objective(&self, method: Method) -> Objective {
-        let usual = if method == Method::Mcts { Objective::Outcome } else { Objective::Payoff };
+        let usual = if method.plays_out() { Objective::Outcome } else { Objective::Payoff };
         self.settings.objective.unwrap_or(usual)
     }
 

@@ -4,6 +4,7 @@
 
 mod alphabeta;
 mod analysis;
+mod crew;
 mod engine;
 mod evaluate;
 mod halt;
@@ -11,7 +12,9 @@ mod material;
 mod mcts;
 mod memory;
 mod minimax;
+mod montecarlo;
 mod path;
+mod playout;
 mod random;
 mod report;
 mod score;
@@ -21,4 +24,5 @@ mod task;
 pub use analysis::{Analysis, RankedMove, Value};
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
+pub use mcts::MctsSettings;
 pub use settings::{Limits, Method, Objective, Settings};

@@ -184,6 +184,15 @@ impl<'a, G: Game> Path<'a, G> {
         Ok(true)
     }
 
+    /// [`Path::push`], for an action that has been legal here before.
+    #[inline]
+    pub fn replay(&mut self, action: G::Action) -> Going<()> {
+        if self.push(action)? {
+            return Ok(());
+        }
+        Err(self.cx.fail(Fault::new("the rules refuse a move that they offered")).into())
+    }
+
     /// Takes back the last action, and gives it.
     #[inline]
     pub fn pop(&mut self) -> Step<G::Action> {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::MctsSettings;
+
 /// A way of choosing a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,14 +17,22 @@ pub enum Method {
     Minimax,
     /// Iterative-deepening alpha-beta with a transposition table.
     AlphaBeta,
+    /// Flat Monte Carlo: random games after each move, and no tree.
+    MonteCarlo,
     /// Monte Carlo tree search that also proves wins and losses.
     Mcts,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Method] =
-        &[Method::Auto, Method::Random, Method::Minimax, Method::AlphaBeta, Method::Mcts];
+    pub const ALL: &[Method] = &[
+        Method::Auto,
+        Method::Random,
+        Method::Minimax,
+        Method::AlphaBeta,
+        Method::MonteCarlo,
+        Method::Mcts,
+    ];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -31,8 +41,14 @@ impl Method {
             Method::Random => "random",
             Method::Minimax => "minimax",
             Method::AlphaBeta => "alphabeta",
+            Method::MonteCarlo => "montecarlo",
             Method::Mcts => "mcts",
         }
+    }
+
+    /// Whether it judges positions by random games alone.
+    pub(crate) fn plays_out(self) -> bool {
+        matches!(self, Method::MonteCarlo | Method::Mcts)
     }
 }
 
@@ -53,11 +69,11 @@ pub enum Objective {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Whole moves to look ahead. It doesn't apply to MCTS.
+    /// Whole moves to look ahead. It doesn't apply to the Monte Carlo methods.
     pub depth: Option<u32>,
     /// Positions to visit between moves, over all threads.
     pub nodes: Option<u64>,
-    /// Random games to play, over all threads. It applies only to MCTS.
+    /// Random games to play, over all threads. It applies only to the Monte Carlo methods.
     pub playouts: Option<u64>,
     /// Time on the clock.
     pub time: Option<Duration>,
@@ -69,9 +85,9 @@ impl Limits {
 
     /// The limits that apply to a method. A count of 0 is taken as 1.
     pub(crate) fn for_method(self, method: Method) -> Limits {
-        let plays_out = matches!(method, Method::Auto | Method::Mcts);
+        let plays_out = method == Method::Auto || method.plays_out();
         let limits = Limits {
-            depth: self.depth.filter(|_| method != Method::Mcts).map(|depth| depth.max(1)),
+            depth: self.depth.filter(|_| !method.plays_out()).map(|depth| depth.max(1)),
             nodes: self.nodes.map(|nodes| nodes.max(1)),
             playouts: self.playouts.filter(|_| plays_out).map(|playouts| playouts.max(1)),
             time: self.time,
@@ -85,7 +101,7 @@ impl Limits {
 }
 
 /// How an [`Engine`](crate::Engine) searches. The default is `auto` for a second on all cores.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The way of choosing a move.
@@ -96,10 +112,13 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// The most bytes to spend on tables and trees.
     pub memory: usize,
-    /// What to play for. By default MCTS plays for the outcome, and the others for the payoff.
+    /// What to play for. By default the Monte Carlo methods play for the outcome, and the others
+    /// for the payoff.
     pub objective: Option<Objective>,
     /// With one thread and no time limit, one seed gives one result.
     pub seed: u64,
+    /// The finer settings of MCTS.
+    pub mcts: MctsSettings,
     /// How many of the best moves to list in [`Analysis::moves`](crate::Analysis::moves): none by
     /// default, and `usize::MAX` for all.
     pub rank: usize,
@@ -121,6 +140,7 @@ impl Default for Settings {
             memory: 256 << 20,
             objective: None,
             seed: 0,
+            mcts: MctsSettings::default(),
             rank: 0,
         }
     }

@@ -32,6 +32,11 @@ impl<'a, G: Game> Task<'a, G> {
         Path::new(self.line, self.limits.nodes, self.halt).among(self.only)
     }
 
+    /// A path that the limit on nodes doesn't stop.
+    pub fn uncounted_path(&self) -> Path<'a, G> {
+        Path::new(self.line, None, self.halt).among(self.only)
+    }
+
     /// [`Path::settle`], with the moves before the root in the trail of a fault.
     pub fn settle<T>(&self, path: &mut Path<'_, G>, result: Going<T>) -> Result<Option<T>, Fault> {
         path.settle(result).map_err(|fault| self.line.trace(fault))

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::error::Error;
 
 use plyground_core::{
-    Buffers, Context, Game, Line, Move, Payoff, Played, Rng, Tally, final_payoff, has_move, legal_actions, limits,
+    Buffers, Context, Game, Line, Move, Payoff, Played, Rng, Tally, final_payoff, has_move,
+    legal_actions, limits,
 };
 
 use crate::{Failure, MOST_MOVES};
@@ -306,7 +307,10 @@ impl<G: Game + ?Sized> Suite<'_, G> {
                 Some(tally) => break tally,
                 None => std::thread::sleep(std::time::Duration::from_millis(1)),
             }
-            require!(list.is_empty() && self.rng == rng, "`listed_playout` acts before it is ready");
+            require!(
+                list.is_empty() && self.rng == rng,
+                "`listed_playout` acts before it is ready"
+            );
         };
         require!(cx.history().mark() == mark, "`listed_playout` changes the history");
         if tally.unfinished > 0 {

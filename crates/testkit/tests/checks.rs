@@ -1,6 +1,9 @@
 //! The shared checks must notice a game that is wrong, and the front end must survive any file.
 
-use plyground_core::{Buffers, Tally, listed_playout_by_steps, Checked, Context, Game, Line, Payoff, Played, Player, Rng};
+use plyground_core::{
+    Buffers, Checked, Context, Game, Line, Payoff, Played, Player, Rng, Tally,
+    listed_playout_by_steps,
+};
 use plyground_lang::{Source, check};
 use plyground_testkit::{Oracle, agree, bundled, conformance};
 
@@ -100,7 +103,15 @@ impl Game for Flawed {
 #[test]
 fn conformance_notices_each_broken_promise() {
     conformance(&Flawed("nothing"), 1, 3).unwrap();
-    for flaw in ["payoff", "append", "its target held", "`count_moves`", "`action_index`", "but its list", "for Second"] {
+    for flaw in [
+        "payoff",
+        "append",
+        "its target held",
+        "`count_moves`",
+        "`action_index`",
+        "but its list",
+        "for Second",
+    ] {
         let failure = conformance(&Flawed(flaw), 1, 3).unwrap_err();
         assert!(failure.to_string().contains(flaw), "{failure}");
     }

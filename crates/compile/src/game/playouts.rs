@@ -5,7 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use plyground_core::{Buffers, Checked, Context, Fault, Faulted, Player, Rng, Tally, listed_playout_by_steps, playouts_by_steps};
+use plyground_core::{
+    Buffers, Checked, Context, Fault, Faulted, Player, Rng, Tally, listed_playout_by_steps,
+    playouts_by_steps,
+};
 use plyground_lang::tree::Rules;
 
 use super::{Backend, Code, RuleAction, RuleGame, RuleState};
@@ -81,7 +84,9 @@ impl RuleGame {
     ) -> Checked<Option<Tally>> {
         match self.generates_playouts(from).then(|| self.logging_code().get()) {
             Some(None) => Ok(None),
-            Some(Some(Some(code))) => self.run_logged(code, from, (1, rng.word()), list, cx).map(Some),
+            Some(Some(Some(code))) => {
+                self.run_logged(code, from, (1, rng.word()), list, cx).map(Some)
+            }
             _ => listed_playout_by_steps(self, from, list, rng, buffers, cx).map(Some),
         }
     }
@@ -121,7 +126,8 @@ impl RuleGame {
             let length = (report[report::PLAYED] + report[report::TRYING]) as usize;
             let log = &report[report::LOG..][..length.min(report::LOG_LENGTH - 1)];
             list.extend(log.iter().map(|&word| {
-                let player = if word & report::SECOND == 0 { Player::First } else { Player::Second };
+                let player =
+                    if word & report::SECOND == 0 { Player::First } else { Player::Second };
                 (player, RuleAction(word & !report::SECOND))
             }));
             result.map(|_| read_tally(report))

@@ -1,32 +1,48 @@
-//! Monte Carlo tree search: UCT with proved bounds on each node, and a tree for each thread.
+//! Monte Carlo tree search: UCT with shared results and proved bounds, on a tree for each thread.
 
 mod choice;
-mod playout;
+mod forest;
+mod freedom;
+mod grow;
+mod news;
+mod proof;
+mod rave;
+mod select;
+mod settings;
 mod tree;
 mod worker;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
 
 use plyground_core::{Fault, Game, Rng};
 
+use crate::crew;
+use crate::playout::Playouts;
 use crate::report::Reporter;
 use crate::task::{Answer, Task};
-use playout::Playouts;
-pub(crate) use tree::Forest;
+pub(crate) use forest::Forest;
+use grow::Gardener;
+use news::{Courier, Post};
+use rave::Ledger;
+use select::{Policy, Spread};
+pub use settings::MctsSettings;
 use tree::Tree;
 use worker::Worker;
 
-/// Small budgets go to fewer threads, since many small trees are weaker than one large one.
+/// Small budgets go to fewer threads, which would have no time to learn from each other.
 const PLAYOUTS_PER_THREAD: u64 = 2000;
 const NODES_PER_THREAD: u64 = 20_000;
 const BYTES_PER_THREAD: usize = 1 << 20;
-/// Walks between updates of the shared counts. Progress comes after 1, 2, 4... times as many.
-const ROUND: u32 = 256;
+/// Walks between exchanges of news. Progress comes after 2, 4, 8... times as many.
+const ROUND: u32 = 128;
+/// A node's results are news after this many walks for each other thread, so that the work of
+/// reading them doesn't grow with the threads.
+const NEWS_WALKS: u64 = 16;
 
 /// What the search may use.
-pub(crate) struct Means<'a, A> {
-    pub forest: &'a mut Forest<A>,
+pub(crate) struct Means<'a, G: Game> {
+    pub forest: &'a mut Forest<G>,
+    pub settings: MctsSettings,
     pub memory: usize,
     pub threads: usize,
     pub rng: &'a mut Rng,
@@ -36,47 +52,53 @@ pub(crate) struct Means<'a, A> {
 struct Team<'a, G: Game> {
     task: &'a Task<'a, G>,
     size: u64,
-    any_action: G::Action,
+    policy: Policy,
+    games_per_leaf: u64,
+    news_walks: u64,
+    post: Post<G::Action>,
     nodes: AtomicU64,
     games: AtomicU64,
 }
 
+type Progress<'p, A> = &'p mut dyn FnMut(&Tree<A>) -> Result<(), Fault>;
+
 pub(crate) fn search<G: Game>(
     task: &Task<'_, G>,
-    means: Means<'_, G::Action>,
+    Means { forest, settings, memory, threads, rng }: Means<'_, G>,
     reporter: &mut Reporter<'_, G>,
 ) -> Answer<G> {
-    let size = (means.threads.min(means.memory / BYTES_PER_THREAD) as u64)
+    let size = (threads.min(memory / BYTES_PER_THREAD) as u64)
         .min(task.limits.playouts.unwrap_or(u64::MAX) / PLAYOUTS_PER_THREAD)
         .min(task.limits.nodes.unwrap_or(u64::MAX) / NODES_PER_THREAD)
-        .max(1);
-    let (any_action, nodes, games) = (reporter.any_action(), 0.into(), 0.into());
-    let team = &Team { task, size, any_action, nodes, games };
-    let trees = means.forest.plant(size as usize, means.memory);
+        .max(1) as usize;
+    let for_news = if size > 1 { Post::<G::Action>::BYTES } else { 0 };
+    let bytes = (memory / size).saturating_sub(for_news);
+    let trees = forest.plant(task, (size, bytes), settings.reuse, reporter.any_action());
+
+    let mut path = task.uncounted_path();
+    let freedom = freedom::measure(&mut path, rng);
+    let freedom = task.settle(&mut path, freedom)?.unwrap_or(0.0);
+    let policy = Policy::new(settings, freedom);
+    let (post, nodes, games) = (Post::new(size), 0.into(), 0.into());
+    let games_per_leaf = 1;
+    let news_walks = NEWS_WALKS;
+    let team =
+        &Team { task, size: size as u64, policy, games_per_leaf, news_walks, post, nodes, games };
     let describe = |trees: &[Tree<G::Action>], reporter: &mut Reporter<'_, G>| {
-        let found = choice::best_line(task.line.game(), trees, task.stakes, task.mover());
-        reporter.describe(&found, team.nodes.load(Relaxed), team.games.load(Relaxed), task.halt)
+        let (nodes, games) = (team.nodes.load(Relaxed), team.games.load(Relaxed));
+        reporter.describe(&choice::read(task, trees), nodes, games, task.halt)
     };
 
-    thread::scope(|scope| {
-        let (own, others) = trees.split_first_mut().expect("there is at least one tree");
-        // A thread that the system refuses is done without.
-        let spawn = |(index, tree)| {
-            let rng = means.rng.split();
-            let work = move || team.work(index, tree, rng, |_| Ok(()));
-            thread::Builder::new().spawn_scoped(scope, work).ok()
-        };
-        let helpers: Vec<_> = (1..).zip(others).filter_map(spawn).collect();
-        let result = team.work(0, own, means.rng.split(), |tree| {
+    let mut hands = (0..).zip(trees.iter_mut()).map(|(index, tree)| (index, tree, rng.split()));
+    let own = hands.next().expect("there is at least one tree");
+    let lead = || {
+        team.work(own, &mut |tree| {
             let analysis = describe(std::slice::from_ref(tree), reporter)?;
             reporter.announce(&analysis);
             Ok(())
-        });
-        let join = |helper: thread::ScopedJoinHandle<'_, _>| {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        result.and(helpers.into_iter().try_for_each(join))
-    })?;
+        })
+    };
+    crew::run(task.halt, lead, hands, |hand| team.work(hand, &mut |_| Ok(())))?;
     describe(trees, reporter)
 }
 
@@ -84,45 +106,52 @@ impl<G: Game> Team<'_, G> {
     /// Grows one tree with this thread's share of the limits.
     fn work(
         &self,
-        index: u64,
-        tree: &mut Tree<G::Action>,
-        rng: Rng,
-        mut progress: impl FnMut(&Tree<G::Action>) -> Result<(), Fault>,
+        (index, tree, rng): (u64, &mut Tree<G::Action>, Rng),
+        progress: Progress<'_, G::Action>,
     ) -> Result<(), Fault> {
-        let task = self.task;
-        let share = |limit: Option<u64>| {
-            limit.map_or(u64::MAX, |all| all / self.size + u64::from(index < all % self.size))
-        };
+        let (task, game) = (self.task, self.task.line.game());
+        let share = |limit: Option<u64>| crew::share(limit.unwrap_or(u64::MAX), index, self.size);
         let mut path = task.path();
         path.node_limit = share(task.limits.nodes);
-        let playouts = Playouts::new(path.game, self.size == 1 && task.limits.time.is_none());
-        let game_limit = share(task.limits.playouts);
-        // The vector moves to this thread's stack, so that no cache line is shared with another's.
-        let mut own = std::mem::take(tree);
-        let mut worker =
-            Worker::new(path, &mut own, self.any_action, task.stakes, playouts, game_limit, rng);
+        let mut courier = Courier::new(&self.post, index as usize);
+        let mut worker = Worker {
+            path,
+            tree,
+            policy: self.policy,
+            playouts: Playouts::guided(game, self.size == 1 && task.limits.time.is_none()),
+            rng,
+            ledger: Ledger::new(game),
+            gardener: Gardener::new(),
+            walked: Vec::new(),
+            spread: Spread::default(),
+            ranks: task.rank > 1,
+            games_per_leaf: self.games_per_leaf,
+            newsworthy: self.news_walks * self.games_per_leaf * (self.size - 1),
+            game_limit: share(task.limits.playouts),
+            games: 0,
+            walks: 0,
+        };
 
-        let mut result = Ok(());
         for round in 1u64.. {
             let (nodes, games) = (worker.path.nodes, worker.games);
             let walks =
                 (0..ROUND).try_for_each(|_| if worker.is_done() { Ok(()) } else { worker.walk() });
             self.nodes.fetch_add(worker.path.nodes - nodes, Relaxed);
             self.games.fetch_add(worker.games - games, Relaxed);
-            let going = task.settle(&mut worker.path, walks);
-            let goes_on = matches!(going, Ok(Some(()))) && !worker.is_done();
-            result = going.map(drop);
-            if goes_on && round.is_power_of_two() {
-                result = progress(worker.tree);
-            }
-            if !goes_on || result.is_err() {
+            if task.settle(&mut worker.path, walks)?.is_none() || worker.is_done() {
                 break;
             }
+            if self.size > 1 {
+                courier.send(worker.tree, worker.newsworthy);
+                courier.receive(worker.tree);
+            }
+            if round > 1 && round.is_power_of_two() {
+                progress(worker.tree)?;
+            }
         }
-        if self.size > 1 && (result.is_err() || worker.is_solved()) {
+        if self.size > 1 && worker.is_solved() {
             task.halt.end();
         }
-        *tree = own;
-        result
+        Ok(())
     }
 }

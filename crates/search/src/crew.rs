@@ -1,0 +1,38 @@
+//! Sharing playouts among threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use plyground_core::Fault;
+
+use crate::halt::Halt;
+
+/// Runs `lead` on this thread, and `work` on a new thread for each job. A fault in one stops all.
+pub(crate) fn run<J: Send>(
+    halt: Halt<'_>,
+    lead: impl FnOnce() -> Result<(), Fault>,
+    jobs: impl Iterator<Item = J>,
+    work: impl Fn(J) -> Result<(), Fault> + Sync,
+) -> Result<(), Fault> {
+    let watched = |result: Result<(), Fault>| result.inspect_err(|_| halt.end());
+    thread::scope(|scope| {
+        // A thread that the system refuses is done without.
+        let start = |job| thread::Builder::new().spawn_scoped(scope, || watched(work(job))).ok();
+        let others: Vec<_> = jobs.take_while(|_| !halt.is_due()).filter_map(start).collect();
+        let own = watched(lead());
+        let join = |other: thread::ScopedJoinHandle<'_, _>| {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        own.and(others.into_iter().try_for_each(join))
+    })
+}
+
+/// Part number `index` of `all`, when it is cut into `parts` that differ by one at most.
+pub(crate) fn share(all: u64, index: u64, parts: u64) -> u64 {
+    all / parts + u64::from(index < all % parts)
+}
+
+/// A panic in another thread comes out when that thread is joined, so it is ignored here.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

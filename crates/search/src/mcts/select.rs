@@ -1,0 +1,108 @@
+//! Which action to look into next.
+
+use super::MctsSettings;
+use super::tree::{CLOSED, Edge, Id, LANES, Tree};
+
+/// The payoffs so far. They scale exploration, since the game's bounds may be far wider.
+#[derive(Default)]
+pub(crate) struct Spread {
+    count: f64,
+    mean: f64,
+    squares: f64,
+    /// The farthest that one has been from the mean.
+    farthest: f64,
+}
+
+/// How much rewards vary. A win or a loss has a deviation of 1, and no excess.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    deviation: f32,
+    /// How much further than that a reward may stray.
+    excess: f32,
+}
+
+impl Spread {
+    #[inline]
+    pub fn note(&mut self, reward: f64) {
+        let gap = reward - self.mean;
+        self.count += 1.0;
+        self.mean += gap / self.count;
+        self.squares += gap * (reward - self.mean);
+        self.farthest = self.farthest.max((reward - self.mean).abs());
+    }
+
+    #[inline]
+    pub fn scale(&self) -> Scale {
+        let deviation = (self.squares / self.count.max(1.0)).sqrt().max(1.0);
+        let excess = (self.farthest - 2.0 * deviation).max(0.0);
+        Scale { deviation: deviation as f32, excess: excess as f32 }
+    }
+}
+
+/// The weights of the upper confidence bound.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Policy {
+    /// For rewards from -1 to 1.
+    exploration: f32,
+    /// The most games that shared results are worth; 0 if none are shared.
+    rave: f32,
+}
+
+impl Policy {
+    /// `freedom` is the share of the game's moves that can be played in any order.
+    pub fn new(settings: MctsSettings, freedom: f32) -> Policy {
+        let rave =
+            settings.rave.map_or(if freedom > 0.6 { 1000.0 } else { 0.0 }, |games| games as f32);
+        let usual = if rave > 0.0 { 0.1 } else { 0.45 };
+        let exploration = settings.exploration.filter(|c| !c.is_nan()).unwrap_or(usual);
+        Policy { exploration: 2.0 * exploration.clamp(0.0, 1e6) as f32, rave }
+    }
+
+    #[inline]
+    pub fn shares_results(self) -> bool {
+        self.rave > 0.0
+    }
+
+    /// The open action with the best bound.
+    ///
+    /// An action's value is the mean of its own `n` games and its `s` shared ones, which count as
+    /// `1 / (1/s + 1/rave)` of its own. That is Gelly and Silver's schedule of least squared error.
+    #[inline]
+    pub fn select<A: Copy + Eq>(self, tree: &Tree<A>, id: Id, scale: Scale) -> Edge {
+        let curiosity = self.exploration * (tree.node(id).results.games as f32 + 2.0).ln().sqrt();
+        // As in Bernstein's bound, payoffs that are rare but large call for more first tries.
+        let patience = curiosity * curiosity * scale.excess / scale.deviation;
+        // Without shared results to go by, every action is tried once first.
+        let (bias, head_start) = match self.shares_results() {
+            true => (self.rave.recip(), 1.0),
+            false => (1e6, 1e-6),
+        };
+        let (mut best, mut blocks) = ([CLOSED; LANES], [id; LANES]);
+        for at in tree.chain(id) {
+            let block = &tree[at];
+            for lane in 0..LANES {
+                let (games, shared) = (block.games[lane], block.shared_games[lane]);
+                let own = games * (1.0 + bias * shared);
+                let value = (own * block.mean[lane] + block.shared_total[lane]) / (own + shared);
+                let doubt = 1.0 / (games + head_start);
+                let hope = curiosity * doubt.sqrt() + (patience + block.bonus[lane]) * doubt;
+                let bound = value + scale.deviation * hope;
+                let better = bound > best[lane];
+                best[lane] = if better { bound } else { best[lane] };
+                blocks[lane] = if better { at } else { blocks[lane] };
+            }
+        }
+        let lane = (1..LANES).fold(0, |top, lane| if best[lane] > best[top] { lane } else { top });
+        Edge { block: blocks[lane], lane }
+    }
+}
+
+/// For a ranking: the action with the fewest games, among those that lead to an unsettled move.
+pub(crate) fn most_neglected<A: Copy + Eq>(tree: &Tree<A>, id: Id) -> Option<Edge> {
+    let is_open = |&edge: &Edge| {
+        let goes_on = |child| tree.is_expanded(child) && !tree.node(child).ranked;
+        !tree.proof(id, edge).is_settled(tree.stakes)
+            || !tree.step(edge).ends_move && tree.child(edge).is_some_and(goes_on)
+    };
+    tree.edges(id).filter(is_open).min_by_key(|&edge| tree.results(edge).games)
+}

@@ -20,12 +20,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_game;
 mod bundled;
 mod load;
 mod spec;
 
+pub use any_game::{AnyGame, WithGame};
 pub use bundled::bundled_names;
-pub use load::{Compiled, LoadError, RuleFile, load};
+pub use load::{Compiled, LoadError, RuleFile, load, load_tree};
 #[doc(inline)]
 pub use plyground_compile::{Backend, RuleGame};
 #[doc(inline)]
@@ -38,8 +40,8 @@ pub use plyground_core::{
 pub use plyground_draw::{Colour, Picture};
 #[doc(inline)]
 pub use plyground_formats::{
-    Position, PositionError, general_position_text, line_position_text, position_text,
-    read_position,
+    Position, PositionError, TreeError, TreeGame, general_position_text, line_position_text,
+    position_text, read_position,
 };
 #[doc(inline)]
 pub use plyground_lang::{GameOption, Problem, Problems, Severity};

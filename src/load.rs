@@ -8,12 +8,35 @@ use std::path::{Path, PathBuf};
 use plyground_compile::CompileError;
 use plyground_lang::{MAX_FILE_BYTES, Source};
 
-use crate::{Backend, Fault, GameOption, Info, Problems, RuleGame, bundled, bundled_names, spec};
+use crate::{
+    Backend, Fault, GameOption, Info, Problems, RuleGame, TreeError, TreeGame, bundled,
+    bundled_names, spec,
+};
 
 /// Compiles a game to machine code. `game` is as on the command line: `reversi`,
-/// `go:size=13,komi=6.5` or `my/rules.game`. [`RuleFile`] gives more control.
+/// `go:size=13,komi=6.5` or `my/rules.game`. [`RuleFile`] gives more control, and
+/// [`AnyGame`](crate::AnyGame) takes every kind of game.
 pub fn load(game: &str) -> Result<RuleGame, LoadError> {
     Ok(RuleFile::find(game)?.compile(Backend::default())?.game)
+}
+
+/// Reads a tree. `game` is as on the command line: the path of a Gambit `.efg` file, in UTF-8 or
+/// UTF-16, or nested lists such as `[[3, 5], [2, 9]]`.
+pub fn load_tree(game: &str) -> Result<TreeGame, LoadError> {
+    if is_typed_tree(game) {
+        return TreeGame::from_lists(game).map_err(LoadError::Tree);
+    }
+    let (path, options) = split(game);
+    if !options.trim().is_empty() {
+        return Err(LoadError::Name(format!("a tree has no options; leave out `:{options}`")));
+    }
+    let bytes = read_past(Path::new(path), TreeGame::MAX_BYTES)?;
+    if bytes.len() > TreeGame::MAX_BYTES {
+        return Err(LoadError::Tree(TreeError::too_large(path)));
+    }
+    let text = plyground_lang::decode(path, &bytes).map_err(LoadError::Problems)?;
+    drop(bytes);
+    TreeGame::from_efg(path, &text).map_err(LoadError::Tree)
 }
 
 /// The text of some rules, with values for their options.
@@ -60,17 +83,18 @@ pub enum LoadError {
     Problems(Problems),
     /// The rules failed while they set up the start position.
     Fault(Fault),
+    /// A tree has a mistake, or is of a sort that can't be played.
+    Tree(TreeError),
 }
 
 impl RuleFile {
     /// The rules that a bundled name or a path stands for, with the options after a colon. It is a
     /// path exactly when it has a slash or an extension.
     pub fn find(game: &str) -> Result<RuleFile, LoadError> {
-        let (name, options) = if is_path(game) && Path::new(game).is_file() {
-            (game, "")
-        } else {
-            spec::split_options(game)
-        };
+        if is_tree(game) {
+            return Err(LoadError::Name(format!("{game} is a tree, which has no rule file")));
+        }
+        let (name, options) = split(game);
         if name == "native" {
             return Err(LoadError::Name(
                 "this version has no hand-written games; leave out `native:`".into(),
@@ -96,14 +120,10 @@ impl RuleFile {
         if let Some(kind) = other_kind_of_file(path) {
             let path = path.display();
             return Err(LoadError::Name(format!(
-                "{path} is {kind}; this version reads only rule files"
+                "{path} is {kind}; this version reads only rule files and trees"
             )));
         }
-        // One byte more than the limit is enough for the language to refuse the file.
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| LoadError::Read(path.into(), error))?;
+        let bytes = read_past(path, MAX_FILE_BYTES)?;
         let source =
             Source::from_bytes(&path.to_string_lossy(), &bytes).map_err(LoadError::Problems)?;
         Ok(RuleFile { source, options: Vec::new() })
@@ -152,10 +172,39 @@ fn is_path(name: &str) -> bool {
     name.contains(['/', '\\', '.'])
 }
 
+/// The name or the path of a game, and its options.
+fn split(game: &str) -> (&str, &str) {
+    if is_path(game) && Path::new(game).is_file() { (game, "") } else { spec::split_options(game) }
+}
+
+fn extension(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_str()?.to_ascii_lowercase())
+}
+
+/// Whether [`load_tree`] is the way to read this game.
+pub(crate) fn is_tree(game: &str) -> bool {
+    is_typed_tree(game) || extension(Path::new(split(game).0)).as_deref() == Some("efg")
+}
+
+/// Lists may hold slashes and points, and a file's name may start with a bracket.
+fn is_typed_tree(game: &str) -> bool {
+    let path = Path::new(split(game).0);
+    let has_extension = extension(path).is_some_and(|end| end.starts_with(char::is_alphabetic));
+    TreeGame::resembles_lists(game) && !has_extension && !(is_path(game) && path.is_file())
+}
+
+/// The bytes of a file, up to one past `limit`: enough to refuse it.
+fn read_past(path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| LoadError::Read(path.into(), error))?;
+    Ok(bytes)
+}
+
 fn other_kind_of_file(path: &Path) -> Option<&'static str> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+    match extension(path)?.as_str() {
         "sgs" => Some("a classic script"),
-        "efg" => Some("a game tree"),
         "so" | "dll" | "dylib" => Some("a plug-in"),
         _ => None,
     }
@@ -194,6 +243,7 @@ impl fmt::Display for LoadError {
             }
             LoadError::Problems(problems) => problems.fmt(f),
             LoadError::Fault(fault) => fault.fmt(f),
+            LoadError::Tree(error) => error.fmt(f),
         }
     }
 }

@@ -5,7 +5,9 @@ use serde_json::json;
 
 use super::args::AnalyzeArgs;
 use super::player::{self, Contestant};
-use super::report::{Failure, Report, counted, number, payoff_json, wrapped};
+use super::report::{
+    Failure, Report, counted, has_no_margins, number, payoff_json, shares_a_sum, wrapped,
+};
 use super::start::Start;
 use super::{Session, interrupt};
 
@@ -74,11 +76,17 @@ pub fn value_text<G: Game>(game: &G, analysis: &Analysis<G::Action>) -> String {
         Score::MeanPayoff(mean) => return format!("mean payoff {mean:+.2}"),
         other => return format!("estimate {:+}", other.number(game)),
     };
-    let bounds = game.payoff_bounds();
     let margin = match (payoff, analysis.proven) {
+        (_, true) if shares_a_sum(game) => {
+            return format!("proven payoff {}", game.payoff_text(payoff));
+        }
+        (_, false) if shares_a_sum(game) => {
+            let bound = if payoff < 0 { "most" } else { "least" };
+            return format!("payoff at {bound} {}", game.payoff_text(payoff));
+        }
         (0, true) => return "proven draw".into(),
         (0, false) => return "payoff 0, not proven".into(),
-        _ if *bounds.start() >= -1 && *bounds.end() <= 1 => String::new(),
+        _ if has_no_margins(game) => String::new(),
         (_, true) => format!(" by {}", game.payoff_text(payoff.abs())),
         (_, false) => format!(" by at least {}", game.payoff_text(payoff.abs())),
     };

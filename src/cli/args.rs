@@ -8,8 +8,8 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use plyground::{Backend, Rng};
 
 const SYNTAX: &str = "\
-GAME is a bundled name or the path of a rule file, with options after a colon:
-  reversi    go:size=13,komi=6.5    my/rules.game
+GAME is a bundled name or the path of a rule file, with options after a colon, or a tree:
+  reversi    go:size=13,komi=6.5    my/rules.game    lecture.efg    \"[[3,5],[2,9]]\"
 
 PLAYER is human, auto, random, minimax, alphabeta or mcts, with settings after a colon:
   auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1";
@@ -109,7 +109,8 @@ impl GameCommand {
 
 #[derive(Args)]
 pub struct GameArg {
-    /// A bundled name or the path of a rule file, with options after a colon: go:size=13
+    /// A bundled name or the path of a rule file, with options after a colon: go:size=13.
+    /// Or a tree: an .efg file, or nested lists
     pub game: String,
 }
 

@@ -17,7 +17,7 @@ mod start;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use plyground::{Compiled, Game, Problems, RuleFile};
+use plyground::{AnyGame, Game, Problems, WithGame};
 
 use args::{Cli, Command, GameCommand, Global};
 use output::Output;
@@ -46,13 +46,11 @@ fn answer_without_command(error: &clap::Error) -> ! {
 }
 
 fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Result<Report, Failure> {
-    let loaded = RuleFile::find(command.game()).and_then(|file| {
-        let began = Instant::now();
-        Ok((file.compile(global.backend.into())?, began.elapsed()))
-    });
-    match (loaded, command) {
-        (Ok((Compiled { game, warnings, .. }, compile_time)), _) => {
-            run(command, &game, &Session { global, output, compile_time, warnings })
+    let began = Instant::now();
+    match (AnyGame::load(command.game(), global.backend.into()), command) {
+        (Ok(game), _) => {
+            let (compile_time, warnings) = (began.elapsed(), game.warnings());
+            game.visit(Run(command, &Session { global, output, compile_time, warnings }))
         }
         (Err(error), GameCommand::Check(_)) => {
             Ok(check::failed(error.into(), &Problems::default()))
@@ -68,6 +66,17 @@ struct Session<'a> {
     /// From the text of the rules to a game that can be played.
     compile_time: Duration,
     warnings: Problems,
+}
+
+/// A command that waits for its game.
+struct Run<'a>(&'a GameCommand, &'a Session<'a>);
+
+impl WithGame for Run<'_> {
+    type Output = Result<Report, Failure>;
+
+    fn with<G: Game>(self, game: &G) -> Self::Output {
+        run(self.0, game, self.1)
+    }
 }
 
 fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Report, Failure> {

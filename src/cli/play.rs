@@ -157,9 +157,12 @@ impl<G: Game> Table<'_, G> {
             }
             let typed = typed.filter(|_| !interrupt::stopped()).ok_or(Stop::Left)?;
             // A move comes before a command of the same name, which `/` then reaches.
-            match self.start.line.play_text(&typed.split_whitespace().collect::<String>()) {
-                Err(MoveError::Illegal(_)) => {}
-                played => return Ok(played?),
+            let words: Vec<_> = typed.split_whitespace().collect();
+            for text in [words.join("_"), words.concat()] {
+                match self.start.line.play_text(&text) {
+                    Err(MoveError::Illegal(_)) => {}
+                    played => return Ok(played?),
+                }
             }
             match typed.strip_prefix('/').unwrap_or(&typed).to_lowercase().as_str() {
                 "" => {}

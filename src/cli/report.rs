@@ -100,6 +100,10 @@ impl From<LoadError> for Failure {
                 warnings: problems_json(&problems, Severity::Warning),
                 ..Failure::rendered(problems.to_string())
             },
+            LoadError::Tree(error) => Failure {
+                problems: vec![placed(error.place.as_ref(), &error.message)],
+                ..Failure::new(error)
+            },
             other => Failure::new(other),
         }
     }
@@ -134,13 +138,28 @@ pub fn payoff_json<G: Game>(game: &G, payoff: Option<Payoff>) -> Json {
     payoff.map_or(Json::Null, |payoff| number(game.payoff_number(payoff)))
 }
 
+/// Whether the players share a sum other than 0, so that a shown payoff is no margin.
+pub fn shares_a_sum<G: Game>(game: &G) -> bool {
+    game.payoff_number(0) != 0.0
+}
+
+/// Whether a win says all there is to say of the payoff.
+pub fn has_no_margins<G: Game>(game: &G) -> bool {
+    let bounds = game.payoff_bounds();
+    *bounds.start() >= -1 && *bounds.end() <= 1 && game.payoff_number(1) == 1.0
+}
+
 /// How a game ended, as a sentence.
 pub fn result_text<G: Game>(game: &G, payoff: Payoff) -> String {
     let winner = &game.info().players[usize::from(payoff < 0)];
-    let bounds = game.payoff_bounds();
     match payoff {
+        _ if shares_a_sum(game) => {
+            let [first, second] = game.info().players;
+            let [share, rest] = [payoff, -payoff].map(|payoff| game.payoff_text(payoff));
+            format!("{first} gets {share}, and {second} gets {rest}.")
+        }
         0 => "The game is a draw.".into(),
-        _ if *bounds.start() >= -1 && *bounds.end() <= 1 => format!("{winner} wins."),
+        _ if has_no_margins(game) => format!("{winner} wins."),
         _ => format!("{winner} wins by {}.", game.payoff_text(payoff.abs())),
     }
 }

@@ -219,7 +219,7 @@ fn bad_input_gives_status_one() {
         (&["show", "chess.game"], "the bundled game is just `chess`"),
         (&["show", "./"], "can't read"),
         (&["show", "native:reversi"], "this version"),
-        (&["show", "tree.efg"], "this version"),
+        (&["show", "script.sgs"], "this version"),
         (&["show", "go:size=99"], "size"),
         (&["show", "go:sise=9"], "size"),
         (&["show", "go:13"], "name=value"),

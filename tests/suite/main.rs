@@ -12,4 +12,5 @@ mod reference;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod tree_games;
 mod variants;

@@ -128,6 +128,16 @@ pub trait Game: Send + Sync {
         Ok(format!("{action:?}").replace(' ', ""))
     }
 
+    /// The name that a drawing gives a position, if it has one. It may hold spaces.
+    fn state_label(&self, _state: &Self::State) -> Option<&str> {
+        None
+    }
+
+    /// The name that a drawing gives an action in place of its text. It may hold spaces.
+    fn action_label(&self, _state: &Self::State, _action: Self::Action) -> Option<&str> {
+        None
+    }
+
     /// The rule behind a legal action, and its parameters.
     fn describe(
         &self,

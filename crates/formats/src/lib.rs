@@ -1,8 +1,8 @@
 //! Position text for any [`Game`]: a general format, and FEN, PDN FEN and OBF where the game's
-//! [`Notation`] asks for them.
+//! [`Notation`] asks for them. Also games that are written out as trees: see [`TreeGame`].
 //!
-//! Internal: use the `plyground` crate. Everything here is built on [`Game::info`], [`Game::view`]
-//! and [`Game::from_view`], and knows neither search nor the compiler.
+//! Internal: use the `plyground` crate. Position text is built on [`Game::info`], [`Game::view`]
+//! and [`Game::from_view`]. This crate knows neither search nor the compiler.
 
 mod fen;
 mod general;
@@ -12,6 +12,7 @@ mod pdn;
 mod probe;
 mod symbols;
 mod text;
+mod tree;
 mod value;
 
 use std::fmt;
@@ -20,6 +21,7 @@ use plyground_core::{Game, Line, Notation, Player, View, ViewError};
 
 pub use numbering::square_numbers;
 pub use symbols::Symbols;
+pub use tree::{TreeError, TreeGame};
 pub use value::value_text;
 
 /// A position that was read from text.

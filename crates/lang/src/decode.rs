@@ -6,6 +6,11 @@ pub(crate) fn source(name: &str, bytes: &[u8]) -> Result<Source, Problems> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(too_large(name));
     }
+    decode(name, bytes).map(|text| Source::new(name, &text))
+}
+
+/// The text of a file of any size, in UTF-8 or UTF-16. `name` stands for the file in messages.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Problems> {
     let decoded = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
             Err((String::new(), "the file is in UTF-32, which can't be read".into()))
@@ -16,7 +21,7 @@ pub(crate) fn source(name: &str, bytes: &[u8]) -> Result<Source, Problems> {
     };
     let (good, message) = match decoded {
         Ok(text) => match text.split_once('\0') {
-            None => return Ok(Source::new(name, &text)),
+            None => return Ok(text),
             Some((good, _)) => {
                 (good.into(), "the file isn't plain text: it has a zero byte".into())
             }

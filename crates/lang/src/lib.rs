@@ -24,6 +24,7 @@ pub mod syntax;
 pub mod tree;
 
 pub use check::{Checked, GameOption, check};
+pub use decode::decode;
 pub use parse::parse;
 pub use problem::{Problem, Problems, Severity};
 pub use source::{Source, Span};

@@ -22,11 +22,13 @@
 
 mod any_game;
 mod bundled;
+mod explain;
 mod load;
 mod spec;
 
 pub use any_game::{AnyGame, WithGame};
 pub use bundled::bundled_names;
+pub use explain::trace_diagram;
 pub use load::{Compiled, LoadError, RuleFile, load, load_tree};
 #[doc(inline)]
 pub use plyground_compile::{Backend, RuleGame};
@@ -37,7 +39,7 @@ pub use plyground_core::{
     Tally, Value, View, ViewError, limits, perft,
 };
 #[doc(inline)]
-pub use plyground_draw::{Colour, Picture};
+pub use plyground_draw::{Colour, Diagram, DiagramNode, NodeStyle, Picture};
 #[doc(inline)]
 pub use plyground_formats::{
     Position, PositionError, TreeError, TreeGame, general_position_text, line_position_text,
@@ -49,6 +51,11 @@ pub use plyground_lang::{GameOption, Problem, Problems, Severity};
 pub use plyground_search::{
     Analysis, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Objective, RankedMove,
     Settings, Value as Score,
+};
+#[doc(inline)]
+pub use plyground_search::{
+    Bound, Cutoff, Event, MoveOrder, Pruning, Trace, TraceError, TraceNode, TraceSettings,
+    TraceStep, Window, Worth,
 };
 #[doc(hidden)]
 pub use spec::{nearest, settings};

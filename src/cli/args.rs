@@ -7,6 +7,9 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use plyground::{Backend, Rng};
 
+use super::compare::CompareArgs;
+use super::tree::TreeArgs;
+
 const SYNTAX: &str = "\
 GAME is a bundled name or the path of a rule file, with options after a colon, or a tree:
   reversi    go:size=13,komi=6.5    my/rules.game    lecture.efg    \"[[3,5],[2,9]]\"
@@ -86,6 +89,11 @@ pub enum GameCommand {
     /// Find the best move, and say why
     #[command(alias = "analyse", after_help = SYNTAX)]
     Analyze(AnalyzeArgs),
+    /// Draw the tree that textbook alpha-beta searches, with the reason for each cut-off
+    Tree(TreeArgs),
+    /// Measure the nodes and time of several methods along a game
+    #[command(after_help = SYNTAX)]
+    Compare(CompareArgs),
     /// Count the move sequences of exactly DEPTH moves
     Perft(PerftArgs),
     /// Measure random games on one thread
@@ -100,6 +108,8 @@ impl GameCommand {
             GameCommand::Play(PlayArgs { start, .. })
             | GameCommand::Show(ShowArgs { start, .. })
             | GameCommand::Analyze(AnalyzeArgs { start, .. })
+            | GameCommand::Tree(TreeArgs { start, .. })
+            | GameCommand::Compare(CompareArgs { start, .. })
             | GameCommand::Perft(PerftArgs { start, .. })
             | GameCommand::Bench(BenchArgs { start, .. }) => &start.game.game,
             GameCommand::Check(arg) => &arg.game,

@@ -4,6 +4,7 @@ mod analyze;
 mod args;
 mod bench;
 mod check;
+mod compare;
 mod games;
 mod interrupt;
 mod output;
@@ -13,6 +14,7 @@ mod player;
 mod report;
 mod show;
 mod start;
+mod tree;
 
 use std::time::{Duration, Instant};
 
@@ -50,7 +52,9 @@ fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Resul
     match (AnyGame::load(command.game(), global.backend.into()), command) {
         (Ok(game), _) => {
             let (compile_time, warnings) = (began.elapsed(), game.warnings());
-            game.visit(Run(command, &Session { global, output, compile_time, warnings }))
+            let written_out = matches!(game, AnyGame::Tree(_));
+            let session = Session { global, output, compile_time, warnings, written_out };
+            game.visit(Run(command, &session))
         }
         (Err(error), GameCommand::Check(_)) => {
             Ok(check::failed(error.into(), &Problems::default()))
@@ -66,6 +70,8 @@ struct Session<'a> {
     /// From the text of the rules to a game that can be played.
     compile_time: Duration,
     warnings: Problems,
+    /// Whether the game lists its positions, as a tree does, and so has an end within reach.
+    written_out: bool,
 }
 
 /// A command that waits for its game.
@@ -84,6 +90,8 @@ fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Re
         GameCommand::Play(args) => play::run(game, args, session),
         GameCommand::Show(args) => show::run(game, args, session),
         GameCommand::Analyze(args) => analyze::run(game, args, session),
+        GameCommand::Tree(args) => tree::run(game, args, session),
+        GameCommand::Compare(args) => compare::run(game, args, session),
         GameCommand::Perft(args) => perft::run(game, args, session),
         GameCommand::Bench(args) => bench::run(game, args, session),
         GameCommand::Check(_) => Ok(check::run(game, session)),

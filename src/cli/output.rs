@@ -13,7 +13,7 @@ use clap::ColorChoice;
 use plyground::Colour;
 use plyground_draw::printable;
 
-use super::report::{Report, Status};
+use super::report::{Failure, Report, Status};
 
 /// Held by whoever writes the final report or a file, so that Ctrl-C neither prints a second
 /// report nor leaves half a file.
@@ -96,9 +96,23 @@ fn to_stderr(text: &str) -> io::Result<()> {
     AutoStream::always(io::stderr().lock()).write_all(text.as_bytes())
 }
 
+/// Refuses a name that promises something else than SVG.
+pub fn expect_svg(path: &Path) -> Result<(), Failure> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        return Ok(());
+    }
+    Err(Failure::new(format!("can't write {}: the name must end in `.svg`", path.display())))
+}
+
+/// Writes a file that the user asked for.
+pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    write_file(path, text)
+        .map_err(|error| Failure::new(format!("can't write {}: {error}", path.display())))
+}
+
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
 /// A link keeps pointing at the file, and the file keeps its permissions.
-pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
+fn write_file(path: &Path, text: &str) -> io::Result<()> {
     let _exit = hold_exit();
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let old = fs::metadata(&path).ok();

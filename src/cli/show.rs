@@ -15,12 +15,8 @@ pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Repo
     let moves: Vec<_> = line.legal_moves()?.into_iter().map(|legal| legal.text).collect();
     let (picture, status) = (Picture::new(line), status_text(line, payoff));
     if let Some(path) = &args.output {
-        let shown = path.display();
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-            return Err(Failure::new(format!("can't write {shown}: the name must end in `.svg`")));
-        }
-        output::write_file(path, &picture.svg(&status))
-            .map_err(|error| Failure::new(format!("can't write {shown}: {error}")))?;
+        output::expect_svg(path)?;
+        output::save(path, &picture.svg(&status))?;
     }
 
     let mut text = format!("{status}\n");

@@ -2,6 +2,7 @@
 //! Cranelift is linked once.
 
 mod commands;
+mod compare;
 mod drawing;
 mod faults;
 mod games;
@@ -12,5 +13,6 @@ mod reference;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod tree_command;
 mod tree_games;
 mod variants;

@@ -1,12 +1,20 @@
 //! A position of any [`Game`](plyground_core::Game) as terminal text or SVG: see [`Picture`].
+//! Also searched trees, charts and tables: see [`Diagram`], [`Chart`] and [`Table`].
 //!
 //! Internal: use the `plyground` crate. This crate draws what a game shows of itself, and doesn't
 //! know how that was computed.
 
+mod chart;
+mod diagram;
 mod picture;
+mod sheet;
 mod svg;
+mod table;
 mod terminal;
 mod theme;
 
+pub use chart::{Axis, Chart, Plot, Sample, Spacing};
+pub use diagram::{Diagram, DiagramNode, NodeStyle};
 pub use picture::Picture;
+pub use table::Table;
 pub use terminal::{Colour, printable};

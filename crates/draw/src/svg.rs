@@ -3,9 +3,10 @@
 use plyground_core::{Board, Cell, Notation, Piece, Player, Shape};
 use unicode_width::UnicodeWidthStr;
 
+use crate::Picture;
 use crate::picture::{Figure, rows_from_top};
+use crate::sheet::{Point, document, points, text_element};
 use crate::theme::Paint;
-use crate::{Picture, printable};
 
 /// From one cell's centre to the next in its row.
 const PITCH: f64 = 48.0;
@@ -15,8 +16,6 @@ const CORNER: f64 = PITCH / 1.732_050_8;
 const MARGIN: f64 = 36.0;
 /// The height of a line under the board, its font size, and a generous width of one character.
 const LINE: (f64, f64, f64) = (26.0, 15.0, 9.5);
-
-type Point = (f64, f64);
 
 pub(crate) fn draw(picture: &Picture, caption: &str) -> String {
     let mut canvas = Canvas { picture, body: String::new() };
@@ -38,19 +37,7 @@ pub(crate) fn draw(picture: &Picture, caption: &str) -> String {
         width = f64::max(width, x + text.width() as f64 * character + MARGIN / 2.0);
         y += line_height;
     }
-    let (width, height) = (width.ceil(), (y + MARGIN / 2.0).ceil());
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" role=\"img\" text-anchor=\"middle\" \
-         font-family=\"'DejaVu Sans', 'Segoe UI Symbol', Verdana, sans-serif\">\n\
-         <title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n{}</svg>\n",
-        escaped(&picture.info.title),
-        canvas.body,
-    )
-}
-
-fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    document(&picture.info.title, (width, y + MARGIN / 2.0), &canvas.body)
 }
 
 /// The centre of a cell, or of the place of a coordinate just off the board.
@@ -66,10 +53,6 @@ fn centre(board: &Board, column: f64, row: f64) -> Point {
     }
 }
 
-fn points(corners: impl IntoIterator<Item = Point>) -> String {
-    corners.into_iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
-}
-
 struct Canvas<'p> {
     picture: &'p Picture,
     body: String,
@@ -82,11 +65,8 @@ impl Canvas<'_> {
     }
 
     /// Text whose middle is at the height of `y`.
-    fn text(&mut self, text: &str, (x, y): Point, size: f64, attributes: &str) {
-        let (y, text) = (y + 0.36 * size, escaped(text));
-        self.add(format!(
-            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" {attributes}>{text}</text>"#
-        ));
+    fn text(&mut self, text: &str, at: Point, size: f64, attributes: &str) {
+        self.add(text_element(text, at, size, attributes));
     }
 
     /// Draws the board, and gives its width and height with the margins.

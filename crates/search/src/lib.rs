@@ -20,9 +20,14 @@ mod report;
 mod score;
 mod settings;
 mod task;
+mod trace;
 
 pub use analysis::{Analysis, RankedMove, Value};
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
 pub use mcts::MctsSettings;
 pub use settings::{Limits, Method, Objective, Settings};
+pub use trace::{
+    Bound, Cutoff, Event, MoveOrder, Pruning, Trace, TraceError, TraceNode, TraceSettings,
+    TraceStep, Window, Worth,
+};

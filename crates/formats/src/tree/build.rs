@@ -40,7 +40,10 @@ pub(super) fn too_wide() -> String {
 impl Builder {
     pub fn label(&mut self, text: &str) -> Span {
         let start = self.labels.len();
-        self.labels += &tidy(text);
+        match text.contains(char::is_whitespace) {
+            true => self.labels += &tidy(text),
+            false => self.labels += text,
+        }
         Span { start: start as u32, length: (self.labels.len() - start) as u32 }
     }
 

@@ -4,6 +4,7 @@ mod cases;
 mod games;
 mod graph;
 mod limits;
+mod trace;
 mod twins;
 
 use std::sync::atomic::AtomicBool;

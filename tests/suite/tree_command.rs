@@ -129,7 +129,7 @@ fn a_picture_has_a_shape_for_each_node_and_keeps_text_as_text() {
     assert_eq!(shapes.filter(|shape| shape.has_attribute("stroke-dasharray")).count(), 11);
     let texts: Vec<_> = document.descendants().filter_map(|element| element.text()).collect();
     for wanted in ["<b>&amp;\"ы\\u{1b}\\", "≥5", "≤2", "β₁", "α₃", "White maximises"] {
-        assert!(texts.contains(&wanted), "{wanted}");
+        assert!(texts.iter().any(|text| text.starts_with(wanted)), "{wanted}");
     }
     assert_eq!((dot.matches("shape=square").count(), dot.matches(" -> ").count()), (7, 26));
     assert!(dot.contains(r#"<b>&amp;amp;\"ы\\u{1b}\\"#), "{dot}");

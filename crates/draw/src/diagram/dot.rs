@@ -7,7 +7,7 @@ use crate::sheet::{Font, INK};
 pub(super) fn draw(diagram: &Diagram) -> String {
     let mut lines = vec![
         "digraph tree {".into(),
-        "  graph [ordering=out, nodesep=0.2, ranksep=0.35, pad=0.2, splines=line];".into(),
+        "  graph [ordering=out, nodesep=0.2, ranksep=0.35, pad=0.2];".into(),
         r#"  graph [fontname="DejaVu Sans", fontsize=11, labeljust=l, labelloc=b];"#.into(),
         r#"  node [fontname="DejaVu Sans", fontsize=12, width=0.45, margin=0.02];"#.into(),
         r#"  edge [fontname="DejaVu Sans", fontsize=11, arrowhead=none];"#.into(),

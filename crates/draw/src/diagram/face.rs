@@ -7,6 +7,11 @@ const SMALL: Font = Font::new(11.0, INK);
 /// A wider value is set small, or in two lines.
 const WIDEST: f64 = 40.0;
 
+/// A number with a true minus sign: a hyphen is easily missed in print.
+pub(super) fn with_minus(number: &str) -> String {
+    number.replace('-', "\u{2212}")
+}
+
 pub(super) struct Face {
     /// What stands to the left of a fraction, such as its sign.
     lead: String,
@@ -17,6 +22,7 @@ pub(super) struct Face {
 
 impl Face {
     pub fn new(value: &str) -> Face {
+        let value = &*with_minus(value);
         let (mut lead, mut lines) = ("", vec![value]);
         let (fraction, wide) = (value.split_once('/'), LARGE.width(value) > WIDEST);
         if let Some((above, below)) = fraction {

@@ -5,7 +5,7 @@
 
 use plyground_core::Player;
 
-use super::face::Face;
+use super::face::{Face, with_minus};
 use super::layout::{Reach, spread};
 use super::{BEST, CUT, Diagram, DiagramNode, Key, NodeStyle, PRUNED};
 use crate::sheet::{Anchor, Font, GREY, INK, Point, Sheet, document, escaped, in_rows};
@@ -29,6 +29,7 @@ const MARK: Font = Font { bold: true, ..Font::new(14.0, CUT) };
 struct Figure<'d> {
     node: &'d DiagramNode,
     face: Face,
+    window: Vec<String>,
     label: Vec<String>,
     name: Vec<String>,
     size: f64,
@@ -40,13 +41,14 @@ impl<'d> Figure<'d> {
         let face = Face::new(&node.value);
         let (label, name) =
             (LABEL.wrap(&node.label, width, lines), NAME.wrap(&node.name, width, 2));
-        Figure { node, size: face.diameter() + 5.0, face, label, name }
+        let window = node.window.iter().map(|line| with_minus(line)).collect();
+        Figure { node, size: face.diameter() + 5.0, face, window, label, name }
     }
 
     fn reach(&self) -> Reach {
         let beside = |width: f64| if width > 0.0 { GAP + width } else { 0.0 };
         let right = NAME.widest(&self.name).max(MARK.width(&self.node.mark));
-        let (left, half) = (WINDOW.widest(&self.node.window), self.size / 2.0);
+        let (left, half) = (WINDOW.widest(&self.window), self.size / 2.0);
         (-half - beside(left), (half + beside(right)).max(beside(LABEL.widest(&self.label)) + 2.0))
     }
 
@@ -65,7 +67,7 @@ impl<'d> Figure<'d> {
         self.face.draw(sheet, (x, y), inked(LABEL, node).colour);
 
         let top = y - node.window.len() as f64 * WINDOW.line_height() / 2.0;
-        sheet.lines(&node.window, (x - half - GAP, top), Anchor::End, WINDOW);
+        sheet.lines(&self.window, (x - half - GAP, top), Anchor::End, WINDOW);
         let (right, top) = (x + half + GAP, y - self.side_height() / 2.0);
         let below = sheet.lines(&self.name, (right, top), Anchor::Start, inked(NAME, node));
         sheet.text(&node.mark, (right, below + MARK.line_height() / 2.0), Anchor::Start, MARK);

@@ -49,8 +49,8 @@ pub use plyground_formats::{
 pub use plyground_lang::{GameOption, Problem, Problems, Severity};
 #[doc(inline)]
 pub use plyground_search::{
-    Analysis, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Objective, RankedMove,
-    Settings, Value as Score,
+    Analysis, Clock, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Mistake, Objective,
+    RankedMove, Settings, Trap, Value as Score,
 };
 #[doc(inline)]
 pub use plyground_search::{

@@ -1,97 +1,193 @@
 //! `analyze`.
 
-use plyground::{Analysis, Engine, Game, Score};
-use serde_json::json;
+use std::ops::RangeInclusive;
+
+use plyground::{Analysis, Engine, Game, Mistake, Payoff, RankedMove, Trap};
+use serde_json::{Value as Json, json};
 
 use super::args::AnalyzeArgs;
 use super::player::{self, Contestant};
-use super::report::{
-    Failure, Report, counted, has_no_margins, number, payoff_json, shares_a_sum, wrapped,
-};
+use super::report::{Failure, Report, counted, number, payoff_json, wrapped};
 use super::start::Start;
+use super::worth::Worth;
 use super::{Session, interrupt};
+
+/// Moves of a line in a row of progress or of the ranking.
+const SHORT_LINE: usize = 6;
+/// After this many rows of progress, the rest are at least this many seconds apart.
+const FREE_ROWS: u32 = 30;
+const ROW_GAP: f64 = 0.1;
+/// Mistakes named in the text; the JSON has all.
+const MISTAKES_SHOWN: usize = 8;
 
 pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<Report, Failure> {
     let Session { global, output, .. } = session;
-    let Contestant::Computer(settings) =
+    let Contestant::Computer(mut settings) =
         player::read("--player", &args.player, global, &mut global.rng())?
     else {
         return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
     };
-    let mut line = Start::new(game, &args.start, *output)?.line;
-    line.check_texts()?;
-    let mover = &game.info().players[game.to_move(line.state()).index()];
-    let mut engine = Engine::new(game, settings);
-    let analysis = engine.search(&line, &interrupt::STOP, |so_far| {
-        output.progress(|| {
-            let line = so_far.line[..so_far.line.len().min(6)].join(" ");
-            let (seconds, depth, value) = (so_far.seconds, so_far.depth, value_text(game, so_far));
-            format!("{seconds:7.3} s  depth {depth:<3} {value:16} {line}")
-        });
-        interrupt::so_far(report(game, mover, so_far));
+    settings.rank = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
+    let mut start = Start::new(game, &args.start, *output)?;
+    start.line.check_texts()?;
+    let only = args.only.as_deref().map_or(Ok(Vec::new()), |texts| start.only(texts))?;
+    let mover = &game.info().players[game.to_move(start.line.state()).index()];
+    let writer = Writer { game, mover, ranks: settings.rank > 0, traps: settings.traps };
+
+    let (mut engine, mut rows, mut last_row) = (Engine::new(game, settings), 0, 0.0);
+    let analysis = engine.search_among(&start.line, &only, &interrupt::STOP, |so_far| {
+        if rows >= FREE_ROWS && so_far.seconds < last_row + ROW_GAP {
+            return;
+        }
+        (rows, last_row) = (rows + 1, so_far.seconds);
+        if !args.quiet {
+            let (depth, value) = (so_far.depth, Worth::of(so_far).text(game));
+            let line = short(&so_far.line);
+            output.note(&format!("{last_row:7.3} s  depth {depth:<3} {value:16} {line}"));
+        }
+        // A long ranking would take the search's time, and only slow rules need this report.
+        interrupt::so_far(Writer { ranks: false, ..writer }.report(so_far));
     })?;
     // Freeing large tables takes time that the end of the program doesn't.
     std::mem::forget(engine);
-    Ok(interrupt::marked(report(game, mover, &analysis)))
+    Ok(interrupt::marked(writer.report(&analysis)))
 }
 
-fn report<G: Game>(game: &G, mover: &str, analysis: &Analysis<G::Action>) -> Report {
-    let Analysis { best, value, bounds, line, depth, nodes, playouts, seconds, .. } = analysis;
-    let best = best.as_ref().map(|best| best.text.as_str());
-    let json = json!({
-        "best": best,
-        "value": number(value.number(game)),
-        "value_kind": value.kind(),
-        "proven": analysis.proven,
-        "bounds": ([bounds.start(), bounds.end()].map(|&bound| payoff_json(game, Some(bound)))),
-        "distance": analysis.distance,
-        "line": line,
-        "method": analysis.method.name(),
-        "depth": depth,
-        "nodes": nodes,
-        "playouts": playouts,
-        "seconds": seconds,
-    });
-    let mut lines = vec![
-        format!("Best move: {}", best.unwrap_or("none, the game is over")),
-        format!("Value:     {}, for {mover}", value_text(game, analysis)),
-    ];
-    if best.is_some() {
-        let mut work = counted(*nodes, "node");
-        if *playouts > 0 {
-            work = format!("{work}, {}", counted(*playouts, "playout"));
-        }
-        lines.push(wrapped("Line:     ", line.iter().map(String::as_str), 11));
+fn short(line: &[String]) -> String {
+    line[..line.len().min(SHORT_LINE)].join(" ")
+}
+
+struct Writer<'a, G> {
+    game: &'a G,
+    mover: &'a str,
+    /// Whether these were asked for.
+    ranks: bool,
+    traps: bool,
+}
+
+impl<G: Game> Writer<'_, G> {
+    fn report(&self, analysis: &Analysis<G::Action>) -> Report {
+        let Analysis { best, line, depth, nodes, playouts, seconds, moves, trap, .. } = analysis;
+        let (best, worth) = (best.as_ref().map(|best| best.text.as_str()), Worth::of(analysis));
         let method = analysis.method.name();
-        lines.push(format!("Search:    {method}, depth {depth}, {work}, {seconds:.3} s"));
+        let more = json!({
+            "bounds": self.bounds(&analysis.bounds),
+            "line": line,
+            "method": method,
+            "depth": depth,
+            "nodes": nodes,
+            "playouts": playouts,
+            "seconds": seconds,
+        });
+        let mut json = worth.json(self.game, "best", best, more);
+        if self.traps {
+            json["trap"] = trap.as_ref().map(|trap| self.trap_json(best, trap)).into();
+        }
+        if self.ranks {
+            json["moves"] = moves.iter().map(|ranked| self.ranked_json(ranked)).collect();
+        }
+
+        let mut lines = vec![
+            format!("Best move: {}", best.unwrap_or("none, the game is over")),
+            format!("Value:     {}, for {}", worth.text(self.game), self.mover),
+        ];
+        if let Some(best) = best {
+            lines.push(wrapped("Line:     ", line.iter().map(String::as_str), 11));
+            if self.traps {
+                let text = trap.as_ref().map(|trap| self.trap_text(best, analysis, trap));
+                lines.push(text.unwrap_or("Trap:      none found".into()));
+            }
+            let mut work = counted(*nodes, "node");
+            if *playouts > 0 {
+                work = format!("{work}, {}", counted(*playouts, "playout"));
+            }
+            lines.push(format!("Search:    {method}, depth {depth}, {work}, {seconds:.3} s"));
+            if self.ranks {
+                lines.push(format!("\n{}", self.ranking_text(moves)));
+            }
+        }
+        Report::new(json, lines.join("\n"))
     }
-    Report::new(json, lines.join("\n"))
+
+    fn bounds(&self, bounds: &RangeInclusive<Payoff>) -> Json {
+        json!([bounds.start(), bounds.end()].map(|&bound| payoff_json(self.game, Some(bound))))
+    }
+
+    fn ranked_json(&self, ranked: &RankedMove<G::Action>) -> Json {
+        let RankedMove { play, bounds, line, playouts, .. } = ranked;
+        let more = json!({ "bounds": self.bounds(bounds), "line": line, "playouts": playouts });
+        ranked_worth(ranked).json(self.game, "move", Some(&play.text), more)
+    }
+
+    fn ranking_text(&self, moves: &[RankedMove<G::Action>]) -> String {
+        let has_playouts = moves.iter().any(|ranked| ranked.playouts > 0);
+        let cells = |(place, ranked): (u64, &RankedMove<_>)| {
+            let value = ranked_worth(ranked).text(self.game);
+            let games =
+                if has_playouts { counted(ranked.playouts, "playout") } else { String::new() };
+            [format!("{place}."), ranked.play.text.clone(), value, games]
+        };
+        let rows: Vec<_> = (1..).zip(moves).map(cells).collect();
+        let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+        let [a, b, c, d] = [0, 1, 2, 3].map(width);
+        let d = d + 2 * usize::from(has_playouts);
+        let rows = rows.iter().zip(moves).map(|([place, text, value, games], ranked)| {
+            let row = format!(
+                "{place:>a$} {text:b$}  {value:c$}{games:>d$}  {}",
+                short(&ranked.line[1..])
+            );
+            row.trim_end().to_owned()
+        });
+        rows.collect::<Vec<_>>().join("\n")
+    }
+
+    fn trap_json(&self, best: Option<&str>, trap: &Trap) -> Json {
+        let mistake = |mistake: &Mistake| {
+            let more = json!({ "line": mistake.line });
+            mistake_worth(mistake).json(self.game, "move", Some(&mistake.reply), more)
+        };
+        json!({
+            "move": best,
+            "value": number(trap.value.number(self.game)),
+            "value_kind": trap.value.kind(),
+            "proven": trap.proven,
+            "mean": number(trap.mean.number(self.game)),
+            "likely_replies": trap.likely_replies,
+            "mistakes": trap.mistakes.iter().map(mistake).collect::<Json>(),
+        })
+    }
+
+    fn trap_text(&self, best: &str, analysis: &Analysis<G::Action>, trap: &Trap) -> String {
+        let text = |value| Worth { value, proven: trap.proven, distance: None }.text(self.game);
+        let mut replies: Vec<_> =
+            trap.mistakes.iter().take(MISTAKES_SHOWN).map(|mistake| &mistake.reply[..]).collect();
+        if trap.mistakes.len() > MISTAKES_SHOWN {
+            replies.push("...");
+        }
+        let share = match (trap.mistakes.len(), trap.likely_replies) {
+            (_, 1) => "the reply that looks".to_owned(),
+            (wrong, all) => format!("{wrong} of the {all} replies that look"),
+        };
+        let mut words = format!(
+            "{best} invites {}: {share} best two moves ahead ({}).",
+            replies.join(", "),
+            text(trap.mean)
+        );
+        if let Some(worst) = trap.mistakes.first() {
+            let value = mistake_worth(worst).text(self.game);
+            words += &format!(" The line {} gives {}: {value}.", short(&worst.line), self.mover);
+        }
+        if trap.value != analysis.value {
+            words += &format!(" The risk, against the best reply: {}.", text(trap.value));
+        }
+        wrapped("Trap:     ", words.split_whitespace(), 11)
+    }
 }
 
-/// The value for the player to move, in words that tell a proof from a guess.
-pub fn value_text<G: Game>(game: &G, analysis: &Analysis<G::Action>) -> String {
-    let payoff = match analysis.value {
-        Score::Payoff(payoff) => payoff,
-        Score::WinRate(rate) => return format!("win rate {:.1}%", 100.0 * rate),
-        Score::MeanPayoff(mean) => return format!("mean payoff {mean:+.2}"),
-        other => return format!("estimate {:+}", other.number(game)),
-    };
-    let margin = match (payoff, analysis.proven) {
-        (_, true) if shares_a_sum(game) => {
-            return format!("proven payoff {}", game.payoff_text(payoff));
-        }
-        (_, false) if shares_a_sum(game) => {
-            let bound = if payoff < 0 { "most" } else { "least" };
-            return format!("payoff at {bound} {}", game.payoff_text(payoff));
-        }
-        (0, true) => return "proven draw".into(),
-        (0, false) => return "payoff 0, not proven".into(),
-        _ if has_no_margins(game) => String::new(),
-        (_, true) => format!(" by {}", game.payoff_text(payoff.abs())),
-        (_, false) => format!(" by at least {}", game.payoff_text(payoff.abs())),
-    };
-    let distance = analysis.distance.filter(|&moves| moves > 0);
-    let distance =
-        distance.map_or(String::new(), |moves| format!(" in {}", counted(moves.into(), "move")));
-    format!("proven {}{margin}{distance}", if payoff > 0 { "win" } else { "loss" })
+fn ranked_worth<A>(&RankedMove { value, proven, distance, .. }: &RankedMove<A>) -> Worth {
+    Worth { value, proven, distance }
+}
+
+fn mistake_worth(&Mistake { value, proven, distance, .. }: &Mistake) -> Worth {
+    Worth { value, proven, distance }
 }

@@ -164,6 +164,18 @@ pub struct AnalyzeArgs {
     /// The method and its limits
     #[arg(long, default_value = "auto")]
     pub player: String,
+    /// Rank all the moves
+    #[arg(long, conflicts_with = "top")]
+    pub all: bool,
+    /// Rank the best N moves
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub top: Option<u32>,
+    /// Consider only these moves: "e2e4 d2d4"
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub only: Option<String>,
+    /// Show no progress
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 #[derive(Args)]

@@ -15,6 +15,7 @@ mod report;
 mod show;
 mod start;
 mod tree;
+mod worth;
 
 use std::time::{Duration, Instant};
 

@@ -1,8 +1,9 @@
 //! `play`.
 
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
+use std::time::Duration;
 
-use plyground::{Analysis, Engine, Game, MoveError, Payoff, Picture, Settings, limits};
+use plyground::{Analysis, Clock, Engine, Game, MoveError, Payoff, Picture, Settings, limits};
 use serde_json::json;
 
 use super::args::PlayArgs;
@@ -12,7 +13,8 @@ use super::report::{
     Failure, Report, grouped, legal_moves_text, payoff_json, result_text, wrapped,
 };
 use super::start::Start;
-use super::{Session, analyze, interrupt};
+use super::worth::Worth;
+use super::{Session, interrupt};
 
 const HELP: &str = "Type a move, or: moves, hint, undo, board, position, rules, help, quit.";
 
@@ -25,12 +27,14 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
         })
     };
     let engines = [engine("--first", &args.first)?, engine("--second", &args.second)?];
+    let first_clocks = engines.each_ref().map(|engine| engine.as_ref()?.settings().limits.clock);
     let mut advice = Settings::default();
     advice.seed = rng.word();
     let mut table = Table {
         start: Start::new(game, &args.start, session.output)?,
         names: game.info().players,
         engines,
+        first_clocks,
         adviser: Engine::new(game, advice),
         output: session.output,
     };
@@ -80,6 +84,8 @@ struct Table<'g, G: Game> {
     names: [String; 2],
     /// `None` for a person.
     engines: [Option<Engine<'g, G>>; 2],
+    /// The programs' clocks as they were at the start.
+    first_clocks: [Option<Clock>; 2],
     /// Gives hints.
     adviser: Engine<'g, G>,
     output: Output,
@@ -115,6 +121,11 @@ impl<G: Game> Table<'_, G> {
                 Some(engine) => {
                     self.start.line.check_texts()?;
                     let analysis = think(engine, &self.start)?;
+                    let mut limits = engine.settings().limits;
+                    let spent = Duration::from_secs_f64(analysis.seconds);
+                    let clocks = limits.clock.zip(self.first_clocks[mover]);
+                    limits.clock = clocks.map(|(clock, first)| clock.after_move(spent, first));
+                    engine.set_limits(limits);
                     let Some(best) = analysis.best else { return Err(MoveError::Over.into()) };
                     self.start.line.play(&best.actions)?;
                     self.say(&format!("{} plays {}.", self.names[mover], best.text))?;
@@ -193,7 +204,7 @@ impl<G: Game> Table<'_, G> {
 
     fn hint(&mut self) -> Result<(), Stop> {
         let analysis = think(&mut self.adviser, &self.start)?;
-        let value = analyze::value_text(self.start.line.game(), &analysis);
+        let value = Worth::of(&analysis).text(self.start.line.game());
         let best = analysis.best.map_or(String::new(), |best| best.text);
         Ok(self.say(&format!("Hint: {best} ({value})"))?)
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyground::{Limits, Method, Objective, Rng, Settings, nearest, settings};
+use plyground::{Clock, Limits, Method, Objective, Rng, Settings, nearest, settings};
 
 use super::args::Global;
 use super::report::Failure;
@@ -12,9 +12,8 @@ pub enum Contestant {
     Computer(Settings),
 }
 
-/// Kinds and settings that the command line reserves, but that this version lacks.
+/// Kinds that the command line reserves, but that this version lacks.
 const LATER_KINDS: [&str; 2] = ["uci", "gtp"];
-const LATER_SETTINGS: [&str; 3] = ["plain", "traps", "risk"];
 
 /// Reads the value of `flag`. A computer takes its seed from `rng`.
 pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Contestant, Failure> {
@@ -24,7 +23,8 @@ pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Co
         settings.seed = rng.word();
         // Whoever gives a seed and a limit other than time wants a run that repeats.
         let limits = settings.limits;
-        if global.seed.is_some() && limits.time.is_none() && limits != Limits::default() {
+        let timed = limits.time.is_some() || limits.clock.is_some();
+        if global.seed.is_some() && !timed && limits != Limits::default() {
             settings.threads.get_or_insert(1);
         }
     }
@@ -43,46 +43,57 @@ fn parse(text: &str) -> Result<Contestant, String> {
         });
     }
     let mut settings = Settings::new(method.unwrap_or_default());
-    let known = method.map_or(&[][..], setting_names);
+    let known = method.map_or(Vec::new(), setting_names);
+    let mut given = Vec::new();
     for (name, value) in pairs {
-        let name = name.to_lowercase();
+        let (name, lower) = (name.to_lowercase(), value.to_lowercase());
         if known.contains(&name.as_str()) {
-            set(&mut settings, &name, &value.to_lowercase())
+            set(&mut settings, &name, &lower)
                 .map_err(|wanted| format!("`{name}` takes {wanted}, not `{value}`"))?;
+            given.push(name);
         } else if known.is_empty() {
             return Err(format!("`{kind}` has no settings, so `{name}` can't be set"));
-        } else if !LATER_SETTINGS.contains(&name.as_str()) {
+        } else if !TRAPS.contains(&name.as_str()) {
+            return Err(format!("`{kind}` has no setting `{name}`; {}", advice(&name, known)));
+        } else if !matches!((name.as_str(), lower.as_str()), ("traps", "false") | ("risk", "0")) {
             return Err(format!(
-                "`{kind}` has no setting `{name}`; {}",
-                advice(&name, known.into())
+                "`{kind}` has no setting `{name}`: a trap is chosen among moves of equal value, \
+                 and playouts give no exact ties; try `auto` or `alphabeta`"
             ));
-        } else if value != "false" {
-            return Err(format!("this version has no setting `{name}`"));
         }
     }
+    check_together(&settings, &given)?;
     Ok(method.map_or(Contestant::Human, |_| Contestant::Computer(settings)))
 }
 
-fn setting_names(method: Method) -> &'static [&'static str] {
-    match method {
-        Method::Random => &[],
-        Method::Minimax | Method::AlphaBeta => {
-            &["depth", "nodes", "time", "threads", "memory", "objective"]
-        }
-        Method::MonteCarlo => &["playouts", "nodes", "time", "threads", "memory", "objective"],
-        Method::Mcts => &[
-            "playouts",
-            "nodes",
-            "time",
-            "threads",
-            "memory",
-            "objective",
-            "exploration",
-            "rave",
-            "reuse",
-        ],
-        _ => &["depth", "playouts", "nodes", "time", "threads", "memory", "objective"],
+const TRAPS: [&str; 2] = ["traps", "risk"];
+const CLOCK_PARTS: [&str; 3] = ["increment", "moves_to_go", "overhead"];
+
+fn setting_names(method: Method) -> Vec<&'static str> {
+    let own: &[&str] = match method {
+        Method::Random => return Vec::new(),
+        Method::Minimax => &["depth", "traps", "risk"],
+        Method::AlphaBeta => &["depth", "plain", "quiescence", "traps", "risk"],
+        Method::MonteCarlo => &["playouts"],
+        Method::Mcts => &["playouts", "exploration", "rave", "reuse"],
+        _ => &["depth", "playouts", "quiescence", "traps", "risk"],
+    };
+    [own, &["nodes", "time", "threads", "memory", "objective", "clock"], &CLOCK_PARTS].concat()
+}
+
+/// Refuses a setting that the others would leave without effect.
+fn check_together(settings: &Settings, given: &[String]) -> Result<(), String> {
+    let has = |name: &str| given.iter().any(|given| given == name);
+    if let Some(part) = CLOCK_PARTS.into_iter().find(|part| has(part) && !has("clock")) {
+        return Err(format!("`{part}` needs the time on the clock too, such as `clock=1min`"));
     }
+    if settings.risk > 0.0 && !settings.traps {
+        return Err("`risk` is what a trap may give up, so it needs `traps=true`".into());
+    }
+    if settings.plain && settings.quiescence && has("quiescence") {
+        return Err("`plain=true` is the textbook search, which has no `quiescence`".into());
+    }
+    Ok(())
 }
 
 fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
@@ -106,19 +117,35 @@ fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static 
         let count = whole(&[("", 1.0), ("k", 1e3), ("m", 1e6)], u64::MAX as f64);
         count.map(|count| count as u64).ok_or("a whole number from 1, such as 5000 or 5k")
     };
+    let moves = || {
+        let moves = whole(&[("", 1.0)], 1e4).map(|moves| moves as u32);
+        moves.ok_or("a whole number from 1 to 10000")
+    };
+    let time = || {
+        let time = duration(value).filter(|time| !time.is_zero());
+        time.ok_or("a time above 0 with its unit, such as 250ms or 2s")
+    };
+    let time_or_zero = || duration(value).ok_or("a time with its unit, such as 250ms or 2s");
+    let truth = || value.parse::<bool>().map_err(|_| "`true` or `false`");
     let limits = &mut settings.limits;
     match name {
-        "depth" => {
-            limits.depth =
-                Some(whole(&[("", 1.0)], 1e4).ok_or("a whole number from 1 to 10000")? as u32);
-        }
+        "depth" => limits.depth = Some(moves()?),
         "nodes" => limits.nodes = Some(count()?),
         "playouts" => limits.playouts = Some(count()?),
-        "time" => {
-            let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-            let seconds = amount(value, &units).filter(|&seconds| seconds > 0.0);
-            let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-            limits.time = Some(time.ok_or("a time above 0 with its unit, such as 250ms or 2s")?);
+        "time" => limits.time = Some(time()?),
+        "clock" => clock(limits).remaining = time()?,
+        "increment" => clock(limits).increment = time_or_zero()?,
+        "overhead" => clock(limits).overhead = time_or_zero()?,
+        "moves_to_go" => clock(limits).moves_to_go = Some(moves()?),
+        "plain" => settings.plain = truth()?,
+        "quiescence" => settings.quiescence = truth()?,
+        "traps" => settings.traps = truth()?,
+        "risk" => {
+            let (above, below) = value.split_once('/').unwrap_or((value, "1"));
+            let [above, below] = [above, below].map(|part| amount(part.trim(), &[("", 1.0)]));
+            let risk = above.zip(below).map(|(above, below)| above / below);
+            let risk = risk.filter(|risk| risk.is_finite() && *risk >= 0.0);
+            settings.risk = risk.ok_or("a number from 0, such as 2, 0.5 or 1/3")?;
         }
         "exploration" => {
             let weight = amount(value, &[("", 1.0)]).filter(|weight| (0.0..=1e3).contains(weight));
@@ -133,7 +160,7 @@ fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static 
                 _ => Some(count().map_err(|_| wanted)?.try_into().unwrap_or(u32::MAX)),
             };
         }
-        "reuse" => settings.mcts.reuse = value.parse().map_err(|_| "`true` or `false`")?,
+        "reuse" => settings.mcts.reuse = truth()?,
         "threads" => {
             let threads = whole(&[("", 1.0)], 1024.0).ok_or("a whole number from 1 to 1024")?;
             settings.threads = Some(threads as usize);
@@ -157,6 +184,16 @@ fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static 
         }
     }
     Ok(())
+}
+
+fn clock(limits: &mut Limits) -> &mut Clock {
+    limits.clock.get_or_insert(Clock::new(Duration::ZERO))
+}
+
+fn duration(text: &str) -> Option<Duration> {
+    let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let seconds = if text == "0" { 0.0 } else { amount(text, &units)? };
+    Duration::try_from_secs_f64(seconds).ok()
 }
 
 /// A number followed by one of the units, each given with its factor.
@@ -185,12 +222,34 @@ mod tests {
     }
 
     #[test]
+    fn a_clock_is_read_in_any_order() {
+        let text = "mcts:moves_to_go=40,increment=0.5s,clock=2min,overhead=0";
+        let Ok(Contestant::Computer(settings)) = parse(text) else { panic!("{text}") };
+        let Clock { remaining, increment, moves_to_go, overhead, .. } =
+            settings.limits.clock.unwrap();
+        assert_eq!(
+            [remaining, increment, overhead].map(|time| time.as_millis()),
+            [120_000, 500, 0]
+        );
+        assert_eq!(moves_to_go, Some(40));
+    }
+
+    #[test]
     fn wrong_players_are_explained() {
         for (text, part) in [
             ("mtcs", "did you mean `mcts`"),
             ("uci:cmd=stockfish", "this version has no `uci`"),
             ("alphabeta:dept=3", "did you mean `depth`"),
-            ("alphabeta:traps=true", "this version has no setting `traps`"),
+            ("mcts:traps=true", "no exact ties"),
+            ("minimax:plain=true", "no setting `plain`"),
+            ("alphabeta:plain=yes", "`true` or `false`"),
+            ("alphabeta:plain=true,quiescence=true", "no `quiescence`"),
+            ("alphabeta:risk=1", "needs `traps=true`"),
+            ("alphabeta:traps=true,risk=-1", "from 0"),
+            ("alphabeta:traps=true,risk=1/0", "from 0"),
+            ("auto:increment=1s", "`clock=1min`"),
+            ("auto:clock=0s", "above 0"),
+            ("auto:clock=1s,overhead=-1ms", "250ms"),
             ("mcts:depth=3", "no setting `depth`"),
             ("montecarlo:rave=false", "no setting `rave`"),
             ("mcts:rave=-1", "`true`, `false` or a whole number"),

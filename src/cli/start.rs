@@ -1,6 +1,6 @@
 //! `--position` and `--moves`.
 
-use plyground::{Game, Line, MoveError, limits, line_position_text, read_position};
+use plyground::{Game, Line, Move, MoveError, limits, line_position_text, read_position};
 
 use super::args::StartArgs;
 use super::output::Output;
@@ -34,6 +34,27 @@ impl<'g, G: Game> Start<'g, G> {
         Ok(Start { line, move_number: position.move_number })
     }
 
+    /// The legal moves that `--only` names.
+    pub fn only(&mut self, texts: &str) -> Result<Vec<Move<G::Action>>, Failure> {
+        let mut moves = Vec::new();
+        for word in texts.trim_matches('\u{feff}').split_whitespace() {
+            if word.contains(',') && self.line.play_text(word).is_ok() {
+                moves.extend(self.line.undo());
+                continue;
+            }
+            for text in word.split(',').filter(|text| !text.is_empty()) {
+                let place = format!("in --only: `{text}`");
+                self.line.play_text(text).map_err(|error| refusal(&place, text, error))?;
+                moves.extend(self.line.undo());
+            }
+        }
+        if moves.is_empty() {
+            Err(Failure::new("in --only: name at least one move"))
+        } else {
+            Ok(moves)
+        }
+    }
+
     /// The text of the position that the line has reached.
     pub fn position_text(&self) -> String {
         line_position_text(&self.line, self.move_number)
@@ -48,11 +69,15 @@ fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Failure> {
             "{place} is past the limit of {limit} moves in one game"
         )));
     }
-    line.play_text(text).map_err(|error| match error {
+    line.play_text(text).map_err(|error| refusal(&place, text, error))
+}
+
+fn refusal(place: &str, text: &str, error: MoveError) -> Failure {
+    match error {
         MoveError::Fault(fault) => fault.into(),
         MoveError::Illegal(legal) => {
             Failure::new(format!("{place} is not legal\n{}", legal_moves_text(&legal, text)))
         }
         other => Failure::new(format!("{place} can't be played: {other}")),
-    })
+    }
 }

@@ -1,6 +1,7 @@
 //! Tests of the whole product, through the library and the program. They are one binary, so that
 //! Cranelift is linked once.
 
+mod analysis;
 mod commands;
 mod compare;
 mod drawing;

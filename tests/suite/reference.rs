@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use plyground::{Backend, Buffers, Game, Line, Rng, RuleFile, perft};
+use plyground::{Backend, Buffers, Engine, Game, Line, Method, Rng, RuleFile, Settings, perft};
 
 use crate::support::{line_at, load};
 
@@ -90,4 +90,25 @@ fn random_games_have_the_known_statistics() {
             agree(what, ours, share, (share * (1.0 - share)).sqrt());
         }
     }
+}
+
+#[test]
+fn minimax_counts_the_articles_nodes_and_alphabeta_beats_its_total() {
+    let (game, mut tuned_nodes) = (load("reversi"), 0);
+    let rows = rows("article.tsv", 2);
+    assert_eq!(rows.len(), 10);
+    for row in rows {
+        let line = line_at(&game, "", &row[0]);
+        let kinds =
+            [(Method::Minimax, false), (Method::AlphaBeta, true), (Method::AlphaBeta, false)];
+        let [minimax, plain, tuned] = kinds.map(|(method, plain)| {
+            let mut settings = Settings::new(method);
+            (settings.limits.depth, settings.plain) = (Some(6), plain);
+            Engine::new(&game, settings).search(&line, &false.into(), |_| {}).unwrap()
+        });
+        assert_eq!(minimax.nodes.to_string(), row[1], "{row:?}");
+        assert_eq!([plain.value, tuned.value], [minimax.value; 2], "{row:?}");
+        tuned_nodes += tuned.nodes;
+    }
+    assert!(tuned_nodes < 150_522, "{tuned_nodes}");
 }

@@ -196,6 +196,17 @@ pub trait Game: Send + Sync {
         Ok(false)
     }
 
+    /// Hint: `false` promises that no candidate is [`Game::noisy`], which spares search the asking.
+    fn has_noisy_moves(&self) -> bool {
+        true
+    }
+
+    /// Hint: the worth of the mover's pieces less the opponent's, given that of each kind. A game
+    /// may know this sooner than it can make a [`Game::view`].
+    fn material(&self, state: &Self::State, worth: &[i32]) -> i32 {
+        self.view(state).material(worth, self.to_move(state))
+    }
+
     /// Hint: the number of legal whole moves, where the game knows it without listing them.
     /// Called only between moves, where [`Game::outcome`] is `None`.
     fn count_moves(&self, _state: &Self::State, _cx: &mut Context) -> Option<u64> {

@@ -137,6 +137,14 @@ impl View {
         View { to_move, pieces: BTreeMap::new(), variables: Vec::new(), ended: None }
     }
 
+    /// The worth of a player's pieces less the opponent's, given that of each kind.
+    pub fn material(&self, worth: &[i32], player: Player) -> i32 {
+        self.pieces.values().fold(0, |lead: i32, piece| {
+            let side = piece.owner.map_or(0, |owner| if owner == player { 1 } else { -1 });
+            lead.wrapping_add(worth.get(piece.kind).unwrap_or(&0).wrapping_mul(side))
+        })
+    }
+
     /// The value of a variable.
     pub fn variable(&self, name: &str) -> Option<&Value> {
         self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| value)

@@ -17,7 +17,7 @@ pub enum Value {
     Estimate(i32),
     /// The share of playouts won, from 0 to 1. A draw counts as half.
     WinRate(f64),
-    /// The mean payoff of playouts, in shown units.
+    /// The mean payoff of playouts, or after the replies to a trap, in shown units.
     MeanPayoff(f64),
 }
 
@@ -70,6 +70,41 @@ pub struct Analysis<A> {
     /// The best [`Settings::rank`](crate::Settings::rank) moves, best first. Those that a limit
     /// left unsearched are missing.
     pub moves: Vec<RankedMove<A>>,
+    /// The trap that `best` sets, if [`Settings::traps`](crate::Settings::traps) found one.
+    pub trap: Option<Trap>,
+}
+
+/// Why a move should do better than its value against an opponent who looks two moves ahead.
+/// Values are for the player who sets the trap.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trap {
+    /// The move's value against the best defence. Only a risk makes it less than the position's.
+    pub value: Value,
+    /// Whether that is the exact payoff.
+    pub proven: bool,
+    /// The mean value after the likely replies.
+    pub mean: Value,
+    /// How many replies look best to that opponent.
+    pub likely_replies: usize,
+    /// Those of them that give something away, the worst first. There is at least one.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A reply that falls into a [`Trap`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its text.
+    pub reply: String,
+    /// The value after it, for the player who set the trap.
+    pub value: Value,
+    /// Whether that is the exact payoff.
+    pub proven: bool,
+    /// For a proved win or loss, the whole moves to the end, from the trap's own move on.
+    pub distance: Option<u32>,
+    /// The trap's move, the reply, and the play that punishes it.
+    pub line: Vec<String>,
 }
 
 /// One move of a ranking. Its fields mean what those of [`Analysis`] would, were it the only move.

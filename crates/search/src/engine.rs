@@ -1,17 +1,20 @@
 //! The front door: one player of one game, and the choice of method for `auto`.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use plyground_core::{Fault, Game, Line, Move, MoveError, Rng};
 
-use crate::alphabeta::{self, Table};
+use crate::alphabeta::{self, Searcher, Table};
 use crate::evaluate::Level;
-use crate::halt::Halt;
+use crate::judge::Pass;
 use crate::mcts::{self, Forest, Means};
+use crate::minimax::Textbook;
 use crate::report::{Finding, Reporter};
-use crate::score::Stakes;
+use crate::request::{ALL, Request};
 use crate::task::{Answer, Task};
+use crate::traps;
 use crate::{
     Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, montecarlo,
     random,
@@ -19,7 +22,7 @@ use crate::{
 
 const MOST_THREADS: usize = 256;
 /// Parts of a search's time and nodes, in eighths.
-const ALL: u32 = 8;
+const BEFORE_TRAPS: u32 = 4;
 const TO_PREPARE: u32 = 4;
 const TO_PROVE: u32 = 1;
 /// Where the limit is in playouts, each is worth this many nodes to an attempt at a proof.
@@ -65,17 +68,7 @@ pub struct Engine<'g, G: Game, E = Hints<G>> {
     rng: Rng,
     table: Table,
     forest: Forest<G>,
-}
-
-/// One call of [`Engine::search`].
-struct Request<'a, G: Game> {
-    line: &'a Line<'a, G>,
-    stop: &'a AtomicBool,
-    started: Instant,
-    limits: Limits,
-    rank: usize,
-    only: &'a [Move<G::Action>],
-    reporter: Reporter<'a, G>,
+    cores: OnceLock<usize>,
 }
 
 impl<'g, G: Game> Engine<'g, G> {
@@ -89,7 +82,8 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     /// An engine that judges positions with `evaluator`.
     pub fn with_evaluator(game: &'g G, settings: Settings, evaluator: E) -> Self {
         let rng = Rng::new(settings.seed);
-        Engine { game, settings, evaluator, rng, table: Table::default(), forest: Forest::new() }
+        let (table, forest) = (Table::default(), Forest::new());
+        Engine { game, settings, evaluator, rng, table, forest, cores: OnceLock::new() }
     }
 
     /// The settings.
@@ -100,6 +94,11 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     /// Changes the limits for later searches.
     pub fn set_limits(&mut self, limits: Limits) {
         self.settings.limits = limits;
+    }
+
+    /// Changes [`Settings::rank`] for later searches.
+    pub fn set_rank(&mut self, rank: usize) {
+        self.settings.rank = rank;
     }
 
     /// Searches the last position of `line`, until a limit is reached or `stop` is set. The line
@@ -136,27 +135,31 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let (limits, rank) =
             (self.settings.limits.for_method(self.settings.method), self.settings.rank);
         let reporter = Reporter::new(line, started, fallback, &mut progress).choosing(rank, only);
-        self.answer(Request { line, stop, started, limits, rank, only, reporter })
+        self.answer(Request { line, stop, started, limits, late: None, rank, only, reporter })
     }
 
     fn answer(&mut self, mut request: Request<'_, G>) -> Answer<G> {
         let method = self.settings.method;
         let objective = self.objective(method);
+        request.spare_the_clock()?;
         match method {
             Method::Auto => self.auto(&mut request),
             Method::Random => request.stage(ALL, objective, |task, reporter| {
-                let found = Finding::nothing(method, task.stakes.range(task.mover()));
-                reporter.describe(&found, 1, 0, task.halt)
+                let nothing = Finding::nothing(method, task.stakes.range(task.mover()));
+                let listed = Pass::before(task, &mut task.path())?.moves.into_iter();
+                let ranking = listed.map(|play| Finding { steps: play.steps, ..nothing.clone() });
+                let mut ranking: Vec<_> = ranking.collect();
+                let chosen = |found: &Finding<_>| reporter.is_fallback(&found.steps);
+                ranking.sort_by_key(|found| !chosen(found));
+                reporter.describe(&Finding { ranking, ..nothing }, 1, 0, task.halt)
             }),
-            Method::Minimax => {
-                self.prepare(&request);
-                request.stage(ALL, objective, |task, reporter| {
-                    minimax::search(task, &mut self.evaluator, reporter)
-                })
-            }
-            Method::AlphaBeta => {
+            Method::AlphaBeta if !self.settings.plain => {
                 self.prepare(&request);
                 self.alphabeta(&mut request)
+            }
+            Method::Minimax | Method::AlphaBeta => {
+                self.prepare(&request);
+                self.textbook(&mut request, method)
             }
             Method::MonteCarlo => request.stage(ALL, objective, |task, reporter| {
                 montecarlo::search(task, self.threads(), &mut self.rng, reporter)
@@ -181,33 +184,62 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let objective = self.objective(Method::AlphaBeta);
         let as_nodes = limits.playouts.map(|games| games.saturating_mul(NODES_PER_PLAYOUT));
         request.limits.nodes = limits.nodes.into_iter().chain(as_nodes).min();
-        let mut prove = |request: &mut Request<'_, G>, eighths| {
+        let means = means(&self.settings, &self.table, self.threads());
+        let rank = std::mem::take(&mut request.rank);
+        let prove = |request: &mut Request<'_, G>, eighths| {
             request.stage(eighths, objective, |task, reporter| {
-                alphabeta::search(task, &mut Level, &mut self.table, reporter)
+                alphabeta::search(task, means, &mut Level, reporter)
             })
         };
         let mut attempt = prove(request, TO_PROVE)?;
-        if attempt.distance.is_some() && !attempt.proven && objective == Objective::Payoff {
-            // The winner is known, so playouts have nothing to add. The rest goes on the margin.
-            let later = prove(request, ALL)?;
-            let width = |of: &Analysis<_>| of.bounds.end().abs_diff(*of.bounds.start());
-            let (nodes, seconds) = (later.nodes, later.seconds);
-            let keep_later = later.distance.is_some() && width(&later) <= width(&attempt);
-            attempt = Analysis { nodes, seconds, ..if keep_later { later } else { attempt } };
+        request.rank = rank;
+        if !attempt.proven && attempt.distance.is_none() && !request.stop.load(Relaxed) {
+            request.limits = limits;
+            return self.mcts(request, self.settings.memory - table_bytes);
         }
-        if attempt.proven || attempt.distance.is_some() || request.stop.load(Relaxed) {
-            return Ok(attempt);
+
+        // The winner is known, so playouts have nothing to add. The rest goes on the margin, the
+        // other moves and the traps.
+        if !attempt.proven && objective == Objective::Payoff || rank > 1 {
+            attempt = keep_the_better_proof(attempt, prove(request, self.first_part())?, rank);
         }
-        request.limits = limits;
-        self.mcts(request, self.settings.memory - table_bytes)
+        with_trap(&self.settings, request, attempt, |task, analysis, risk, reporter| {
+            traps::lay(task, Searcher::new(task, means, &mut Level), analysis, risk, reporter)
+        })
+    }
+
+    fn textbook(&mut self, request: &mut Request<'_, G>, method: Method) -> Answer<G> {
+        let (part, objective) = (self.first_part(), self.objective(method));
+        let analysis = request.stage(part, objective, |task, reporter| {
+            minimax::search(task, method, &mut self.evaluator, reporter)
+        })?;
+        with_trap(&self.settings, request, analysis, |task, analysis, risk, reporter| {
+            let judge = Textbook::new(task, method, &mut self.evaluator);
+            traps::lay(task, judge, analysis, risk, reporter)
+        })
     }
 
     fn alphabeta(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
         self.forest = Forest::new();
         self.table.limit(self.settings.memory);
-        request.stage(ALL, self.objective(Method::AlphaBeta), |task, reporter| {
-            alphabeta::search(task, &mut self.evaluator, &mut self.table, reporter)
+        if !self.settings.traps {
+            request.pace_passes(self.settings.limits.time);
+        }
+        let means = means(&self.settings, &self.table, self.threads());
+        let (part, objective) = (self.first_part(), self.objective(Method::AlphaBeta));
+        let analysis = request.stage(part, objective, |task, reporter| {
+            alphabeta::search(task, means, &mut self.evaluator, reporter)
+        })?;
+        with_trap(&self.settings, request, analysis, |task, analysis, risk, reporter| {
+            let mut judge = Searcher::new(task, means, &mut self.evaluator);
+            judge.strict = task.limits.depth == Some(analysis.depth);
+            traps::lay(task, judge, analysis, risk, reporter)
         })
+    }
+
+    /// The eighths that a depth-limited search gets, before any traps.
+    fn first_part(&self) -> u32 {
+        if self.settings.traps { BEFORE_TRAPS } else { ALL }
     }
 
     fn mcts(&mut self, request: &mut Request<'_, G>, memory: usize) -> Answer<G> {
@@ -221,7 +253,10 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
 
     fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.settings.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS)
+        self.settings
+            .threads
+            .unwrap_or_else(|| *self.cores.get_or_init(cores))
+            .clamp(1, MOST_THREADS)
     }
 
     fn prepare(&mut self, request: &Request<'_, G>) {
@@ -255,8 +290,45 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
             playouts: 0,
             seconds: started.elapsed().as_secs_f64(),
             moves: Vec::new(),
+            trap: None,
         })
     }
+}
+
+fn means<'a>(settings: &Settings, table: &'a Table, threads: usize) -> alphabeta::Means<'a> {
+    let (quiescence, whole_passes) = (settings.quiescence, settings.traps);
+    alphabeta::Means { table, threads, quiescence, whole_passes }
+}
+
+/// Spends the rest of the budget on laying a trap, if the settings ask for one.
+fn with_trap<G: Game>(
+    settings: &Settings,
+    request: &mut Request<'_, G>,
+    analysis: Analysis<G::Action>,
+    lay: impl FnOnce(&Task<'_, G>, Analysis<G::Action>, f64, &mut Reporter<'_, G>) -> Answer<G>,
+) -> Answer<G> {
+    if !settings.traps {
+        return Ok(analysis);
+    }
+    request.late = request.limits.time.map(|time| time / 4 * 3);
+    let (objective, risk) =
+        (settings.objective.unwrap_or(Objective::Payoff), settings.risk.max(0.0));
+    request.stage(ALL, objective, |task, reporter| lay(task, analysis, risk, reporter))
+}
+
+/// The later of two attempts at a proof, unless it was stopped before it knew as much.
+fn keep_the_better_proof<A: Eq>(
+    first: Analysis<A>,
+    later: Analysis<A>,
+    rank: usize,
+) -> Analysis<A> {
+    let width = |of: &Analysis<_>| of.bounds.end().abs_diff(*of.bounds.start());
+    if (later.proven || later.distance.is_some()) && width(&later) <= width(&first) {
+        return later;
+    }
+    let others = later.moves.into_iter().filter(|other| Some(&other.play) != first.best.as_ref());
+    let moves = first.moves.into_iter().chain(others).take(rank).collect();
+    Analysis { nodes: later.nodes, seconds: later.seconds, moves, ..first }
 }
 
 /// Those of `moves` that can be played.
@@ -273,30 +345,4 @@ fn legal_among<G: Game>(
         }
     }
     Ok(legal)
-}
-
-impl<G: Game> Request<'_, G> {
-    /// When this many eighths of the time are gone.
-    fn deadline(&self, eighths: u32) -> Option<Instant> {
-        self.started.checked_add(self.limits.time? / ALL * eighths)
-    }
-
-    /// Runs a method until this many eighths of the time and the nodes are gone.
-    fn stage(
-        &mut self,
-        eighths: u32,
-        objective: Objective,
-        method: impl FnOnce(&Task<'_, G>, &mut Reporter<'_, G>) -> Answer<G>,
-    ) -> Answer<G> {
-        let nodes = self.limits.nodes.map(|all| (u128::from(all) * u128::from(eighths) / 8) as u64);
-        let nodes = nodes.map(|nodes| nodes.saturating_sub(self.reporter.earlier_nodes));
-        let (line, limits) = (self.line, Limits { nodes, ..self.limits });
-        let stakes = Stakes::new(line.game(), objective);
-        let analysis = Halt::within(self.stop, self.deadline(eighths), |halt| {
-            let (rank, only) = (self.rank, self.only);
-            method(&Task { line, limits, stakes, halt, rank, only }, &mut self.reporter)
-        })?;
-        self.reporter.earlier_nodes = analysis.nodes;
-        Ok(analysis)
-    }
 }

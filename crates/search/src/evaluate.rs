@@ -8,7 +8,7 @@ use crate::path::{Path, try_action};
 use crate::score::{Score, Stakes, Verdict};
 
 /// A judge of positions, for minimax and alpha-beta.
-pub trait Evaluator<G: Game> {
+pub trait Evaluator<G: Game>: Send {
     /// How good a position is for the player to move; larger is better, and 0 is as good as a draw.
     /// The position is between moves, and has a legal move.
     fn evaluate(&mut self, game: &G, state: &G::State, cx: &mut Context) -> Checked<i32>;
@@ -20,6 +20,15 @@ pub trait Evaluator<G: Game> {
     /// Whether it knows enough of the game for `auto` to trust it over random playouts.
     fn is_informed(&self) -> bool {
         true
+    }
+
+    /// An evaluator for another thread, which gives the same numbers. Without one, alpha-beta
+    /// keeps to one thread.
+    fn fork(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
     }
 }
 
@@ -107,6 +116,12 @@ impl<G: Game> Evaluator<G> for Hints<G> {
     fn is_informed(&self) -> bool {
         self.has_estimate || self.material.matters()
     }
+
+    fn fork(&self) -> Option<Self> {
+        let (material, here, next) = (self.material.clone(), self.here.clone(), self.next.clone());
+        let (actions, played) = (Vec::new(), Vec::new());
+        Some(Hints { has_estimate: self.has_estimate, material, actions, played, here, next })
+    }
 }
 
 /// Finds all positions equal, which is the fastest way to look for a proof.
@@ -116,6 +131,10 @@ impl<G: Game> Evaluator<G> for Level {
     #[inline]
     fn evaluate(&mut self, _: &G, _: &G::State, _: &mut Context) -> Checked<i32> {
         Ok(0)
+    }
+
+    fn fork(&self) -> Option<Level> {
+        Some(Level)
     }
 }
 
@@ -136,8 +155,15 @@ pub(crate) fn leaf<G: Game>(
     if !path.has_move()? {
         return Ok(Some(stakes.ending(path.stuck()?, path.ply())));
     }
-    let game = path.game;
-    let (state, cx) = path.here();
-    let estimate = evaluator.evaluate(game, state, cx)?;
-    Ok(Some(Verdict::guess(Score::estimate(estimate.into()))))
+    guess(path, evaluator).map(Some)
+}
+
+/// The estimate of the position in hand, which is between moves and has a legal one.
+#[inline]
+pub(crate) fn guess<G: Game>(
+    path: &mut Path<'_, G>,
+    evaluator: &mut impl Evaluator<G>,
+) -> Going<Verdict> {
+    let (game, (state, cx)) = (path.game, path.here());
+    Ok(Verdict::guess(Score::estimate(evaluator.evaluate(game, state, cx)?.into())))
 }

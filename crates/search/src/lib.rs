@@ -4,10 +4,12 @@
 
 mod alphabeta;
 mod analysis;
+mod clock;
 mod crew;
 mod engine;
 mod evaluate;
 mod halt;
+mod judge;
 mod material;
 mod mcts;
 mod memory;
@@ -17,12 +19,15 @@ mod path;
 mod playout;
 mod random;
 mod report;
+mod request;
 mod score;
 mod settings;
 mod task;
 mod trace;
+mod traps;
 
-pub use analysis::{Analysis, RankedMove, Value};
+pub use analysis::{Analysis, Mistake, RankedMove, Trap, Value};
+pub use clock::Clock;
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
 pub use mcts::MctsSettings;

@@ -24,7 +24,7 @@ struct Kind {
     moves: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Material {
     kinds: Vec<Kind>,
     /// The worth of each kind; empty unless material matters.
@@ -44,7 +44,7 @@ impl Material {
     /// The lead of the player to move, or 0 if material doesn't matter.
     #[inline]
     pub fn lead<G: Game>(&self, game: &G, state: &G::State) -> i32 {
-        if self.matters() { lead(&self.worth, &game.view(state), game.to_move(state)) } else { 0 }
+        if self.matters() { game.material(state, &self.worth) } else { 0 }
     }
 
     /// Goes on with the survey. Its games are the same on every run.
@@ -138,18 +138,11 @@ impl Material {
         let worth = |kind: &Kind| (UNIT + UNIT * kind.moves / kind.pieces.max(1)) as i32;
         let worth: Vec<i32> = self.kinds.iter().map(worth).collect();
         let wins = std::mem::take(&mut self.wins);
-        let ahead = wins.iter().filter(|(view, winner)| lead(&worth, view, *winner) > 0).count();
+        let ahead = wins.iter().filter(|(view, winner)| view.material(&worth, *winner) > 0).count();
         // Where random games are mostly drawn, playouts say little, so weaker evidence will do.
         let quarters_needed = if 2 * wins.len() < self.games as usize { 2 } else { 3 };
         if self.pieces_move() && ahead > 0 && 4 * ahead >= quarters_needed * wins.len() {
             self.worth = worth;
         }
     }
-}
-
-fn lead(worth: &[i32], view: &View, player: Player) -> i32 {
-    view.pieces.values().fold(0, |lead: i32, piece| {
-        let side = piece.owner.map_or(0, |owner| if owner == player { 1 } else { -1 });
-        lead.saturating_add(side * worth.get(piece.kind).unwrap_or(&0))
-    })
 }

@@ -11,6 +11,9 @@ use crate::halt::{Going, Halt, Halted};
 /// A path of this many actions goes no further, so that long moves can't exhaust memory.
 const MOST_ACTIONS: usize = 1 << 17;
 
+/// More whole moves than this aren't listed, for the same reason.
+const MOST_MOVES: usize = 1 << 17;
+
 /// An action in a line of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step<A> {
@@ -29,6 +32,13 @@ struct Level<G: Game> {
     ply: u32,
     /// Actions so far in the move in hand.
     steps: usize,
+}
+
+impl<G: Game> Level<G> {
+    #[inline]
+    fn step(&self) -> Step<G::Action> {
+        Step { action: self.action.expect("no step leads to the root"), ends_move: self.steps == 0 }
+    }
 }
 
 /// A stack of positions on the heap, so any depth is safe. Levels are kept and reused.
@@ -159,6 +169,15 @@ impl<'a, G: Game> Path<'a, G> {
     /// Plays a candidate and visits the new position, or gives `false` if it is illegal.
     #[inline]
     pub fn push(&mut self, action: G::Action) -> Going<bool> {
+        let is_legal = self.enter(action)?;
+        if is_legal {
+            self.visit()?;
+        }
+        Ok(is_legal)
+    }
+
+    #[inline]
+    fn enter(&mut self, action: G::Action) -> Going<bool> {
         if !self.attempt(action)? {
             return Ok(false);
         }
@@ -180,7 +199,6 @@ impl<'a, G: Game> Path<'a, G> {
             let last = &self.levels[self.top];
             self.levels.push(Level { state: last.state.clone(), ..*last });
         }
-        self.visit()?;
         Ok(true)
     }
 
@@ -196,10 +214,25 @@ impl<'a, G: Game> Path<'a, G> {
     /// Takes back the last action, and gives it.
     #[inline]
     pub fn pop(&mut self) -> Step<G::Action> {
-        let Level { action, mark, steps, .. } = self.levels[self.top];
-        self.cx.leave(mark);
+        let level = &self.levels[self.top];
+        self.cx.leave(level.mark);
         self.top -= 1;
-        Step { action: action.expect("the root is never taken back"), ends_move: steps == 0 }
+        level.step()
+    }
+
+    /// Plays legal steps, and says whether the other player is then to move.
+    pub fn follow(&mut self, steps: &[Step<G::Action>]) -> Going<bool> {
+        let mover = self.mover();
+        steps.iter().try_for_each(|step| self.replay(step.action))?;
+        Ok(self.mover() != mover)
+    }
+
+    /// Takes back all but the first `top` actions.
+    pub fn back_to(&mut self, top: usize) {
+        if top < self.top {
+            self.cx.leave(self.levels[top + 1].mark);
+            self.top = top;
+        }
     }
 
     /// Goes back to the root.
@@ -208,8 +241,45 @@ impl<'a, G: Game> Path<'a, G> {
         self.top = 0;
     }
 
+    /// The positions between moves since the root, up to the one in hand.
+    pub fn positions(&self) -> impl Iterator<Item = &G::State> {
+        self.levels[1..=self.top].iter().filter(|at| at.steps == 0).map(|at| &at.state)
+    }
+
+    /// The legal whole moves here in the game's own order, or none if there are too many.
+    pub fn all_moves(&mut self) -> Going<Vec<Vec<Step<G::Action>>>> {
+        self.first_moves(MOST_MOVES + 1)
+            .map(|all| if all.len() > MOST_MOVES { Vec::new() } else { all })
+    }
+
+    /// The first `most` legal whole moves here. Listing them counts no nodes.
+    pub fn first_moves(&mut self, most: usize) -> Going<Vec<Vec<Step<G::Action>>>> {
+        let (base, mut moves, mut untried) = (self.top, Vec::new(), Vec::new());
+        let mut arrived = true;
+        while moves.len() < most {
+            if std::mem::take(&mut arrived) {
+                let mut candidates = Vec::new();
+                self.list(&mut candidates)?;
+                untried.push(candidates.into_iter());
+            }
+            let Some(level) = untried.len().checked_sub(1) else { break };
+            self.back_to(base + level);
+            match untried[level].next() {
+                None => drop(untried.pop()),
+                Some(action) if !self.enter(action)? => {}
+                Some(_) if !self.between_moves() => arrived = true,
+                Some(_) => {
+                    moves.push(self.levels[base + 1..=self.top].iter().map(Level::step).collect())
+                }
+            }
+        }
+        self.back_to(base);
+        Ok(moves)
+    }
+
+    /// Whether a candidate is legal here.
     #[inline]
-    fn attempt(&mut self, action: G::Action) -> Going<bool> {
+    pub fn attempt(&mut self, action: G::Action) -> Going<bool> {
         self.halt.check()?;
         let [here, next] = &mut self.levels[self.top..self.top + 2] else { unreachable!() };
         Ok(try_action(self.game, &here.state, action, &mut next.state, &mut self.cx)?)
@@ -309,6 +379,14 @@ pub(crate) fn priority<G: Game>(
     cx: &mut Context,
 ) -> Result<i32, Faulted> {
     game.priority(state, action, cx).map_err(|proof| cx.blame(proof, game, state, action, true))
+}
+
+/// [`Game::noisy`] for a candidate of the position in hand.
+#[inline]
+pub(crate) fn noisy<G: Game>(path: &mut Path<'_, G>, action: G::Action) -> Going<bool> {
+    path.halt.check()?;
+    let (game, (state, cx)) = (path.game, path.here());
+    Ok(game.noisy(state, action, cx).map_err(|proof| cx.blame(proof, game, state, action, true))?)
 }
 
 /// Leaves the fault for an action that takes its move past the limit on steps.

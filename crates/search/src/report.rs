@@ -12,6 +12,12 @@ use crate::{Analysis, Method, RankedMove, Value, random};
 /// How long the texts of a line may take once the search is due to stop.
 const GRACE: Duration = Duration::from_millis(3);
 
+/// Tells when the texts of lines should be cut short.
+pub(crate) fn hurry(halt: Halt<'_>) -> impl Fn() -> bool {
+    let begun = Instant::now();
+    move || halt.is_due() && begun.elapsed() > GRACE
+}
+
 /// A method's result, before it has texts.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding<A> {
@@ -99,6 +105,11 @@ impl<'a, G: Game> Reporter<'a, G> {
         self.fallback[0]
     }
 
+    /// Whether these steps are the move of a finding that has none.
+    pub fn is_fallback(&self, steps: &[Step<G::Action>]) -> bool {
+        steps.iter().map(|step| &step.action).eq(&self.fallback)
+    }
+
     /// Tells the caller of a better result.
     pub fn announce(&mut self, analysis: &Analysis<G::Action>) {
         (self.progress)(analysis);
@@ -119,8 +130,7 @@ impl<'a, G: Game> Reporter<'a, G> {
         playouts: u64,
         halt: Halt<'_>,
     ) -> Result<Analysis<G::Action>, Fault> {
-        let begun = Instant::now();
-        let hurried = &|| halt.is_due() && begun.elapsed() > GRACE;
+        let hurried = &hurry(halt);
         let best = self.spell(finding, hurried)?;
         let ranked = finding.ranking.iter().take(self.rank);
         let mut moves: Vec<_> =
@@ -141,8 +151,22 @@ impl<'a, G: Game> Reporter<'a, G> {
             playouts: 0,
             seconds: 0.0,
             moves,
+            trap: None,
         };
         self.count(&mut analysis, nodes, playouts);
+        Ok(analysis)
+    }
+
+    /// The last analysis of a search: `described`, if that was made in time, or that of `finding`.
+    pub fn conclude(
+        &mut self,
+        described: Option<Analysis<G::Action>>,
+        finding: &Finding<G::Action>,
+        nodes: u64,
+        halt: Halt<'_>,
+    ) -> Result<Analysis<G::Action>, Fault> {
+        let mut analysis = described.map_or_else(|| self.describe(finding, 0, 0, halt), Ok)?;
+        self.count(&mut analysis, nodes, 0);
         Ok(analysis)
     }
 

@@ -51,6 +51,26 @@ impl Score {
         self.0.clamp(i32::MIN.into(), -i128::from(i32::MIN)) as i64
     }
 
+    /// The same payoff, whenever the game ends. This is the textbook's value.
+    #[inline]
+    pub fn timeless(self) -> Score {
+        match self.payoff() {
+            0 => self,
+            payoff => Score::ending(payoff, 0),
+        }
+    }
+
+    /// The greatest score with a lower payoff than this.
+    pub fn below_payoff(payoff: Payoff) -> Score {
+        Score((i128::from(payoff) << SHIFT) - (1 << (SHIFT - 1)) - 1)
+    }
+
+    /// The greatest score below this one.
+    #[inline]
+    pub fn previous(self) -> Score {
+        Score(self.0 - 1)
+    }
+
     /// The least score above this one.
     #[inline]
     pub fn next(self) -> Score {
@@ -64,6 +84,40 @@ impl Neg for Score {
     #[inline]
     fn neg(self) -> Score {
         Score(-self.0)
+    }
+}
+
+/// A score at or below `alpha` is an upper bound; one at or above `beta` is a lower bound.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Window = Window::above(Score(-Score::INFINITE.0));
+
+    pub const fn above(alpha: Score) -> Window {
+        Window { alpha, beta: Score::INFINITE }
+    }
+
+    /// Whether a score can lie within. Only such positions can be on the best line.
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.alpha.next() < self.beta
+    }
+
+    /// The same window one action later, where `turned` says that the other player is to move.
+    #[inline]
+    pub fn handed_down(self, turned: bool) -> Window {
+        if turned { Window { alpha: -self.beta, beta: -self.alpha } } else { self }
+    }
+
+    /// A window that holds the [`Score::timeless`] of every score in this one.
+    pub fn timeless(self) -> Window {
+        let above =
+            |score: Score| if score.payoff() == 0 { score } else { score.timeless().next() };
+        Window { alpha: -above(-self.alpha), beta: above(self.beta) }
     }
 }
 
@@ -163,6 +217,11 @@ impl Stakes {
             most @ 1.. => Score::ending(most, ply),
             _ => Score::INFINITE,
         }
+    }
+
+    /// Whether `player` can get no more than this worth.
+    pub fn is_greatest(self, worth: Payoff, player: Player) -> bool {
+        worth >= self.worth(self.range(player).1)
     }
 
     /// Adds what the game's bounds prove: nothing beats the greatest payoff.

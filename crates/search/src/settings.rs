@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::MctsSettings;
+use crate::{Clock, MctsSettings};
 
 /// A way of choosing a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Method {
     Random,
     /// Full negamax, without pruning or a table.
     Minimax,
-    /// Iterative-deepening alpha-beta with a transposition table.
+    /// Principal variation search with a shared table or, with [`Settings::plain`], the textbook's.
     AlphaBeta,
     /// Flat Monte Carlo: random games after each move, and no tree.
     MonteCarlo,
@@ -75,22 +75,26 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Random games to play, over all threads. It applies only to the Monte Carlo methods.
     pub playouts: Option<u64>,
-    /// Time on the clock.
+    /// Time for this move.
     pub time: Option<Duration>,
+    /// Time for the rest of the game, of which this move takes a share.
+    pub clock: Option<Clock>,
 }
 
 impl Limits {
     /// How long a search takes if nothing else limits it.
     pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
-    /// The limits that apply to a method. A count of 0 is taken as 1.
+    /// The limits that apply to a method. A count of 0 is taken as 1, and `time` is at most the
+    /// clock's share.
     pub(crate) fn for_method(self, method: Method) -> Limits {
         let plays_out = method == Method::Auto || method.plays_out();
         let limits = Limits {
             depth: self.depth.filter(|_| !method.plays_out()).map(|depth| depth.max(1)),
             nodes: self.nodes.map(|nodes| nodes.max(1)),
             playouts: self.playouts.filter(|_| plays_out).map(|playouts| playouts.max(1)),
-            time: self.time,
+            time: self.time.into_iter().chain(self.clock.map(Clock::share)).min(),
+            clock: self.clock,
         };
         match method {
             Method::Random => Limits::default(),
@@ -122,6 +126,16 @@ pub struct Settings {
     /// How many of the best moves to list in [`Analysis::moves`](crate::Analysis::moves): none by
     /// default, and `usize::MAX` for all.
     pub rank: usize,
+    /// Makes [`Method::AlphaBeta`] the textbook algorithm, in the game's own move order.
+    pub plain: bool,
+    /// Whether tuned alpha-beta follows noisy moves past its depth, as it does by default.
+    pub quiescence: bool,
+    /// Among the best moves, prefer the one that does best against an opponent who looks only two
+    /// moves ahead. Playouts give no exact ties, so they set no traps.
+    pub traps: bool,
+    /// How much value a trap may give up: a payoff in shown units or, where the value is an
+    /// estimate, that much of it.
+    pub risk: f64,
 }
 
 impl Settings {
@@ -142,6 +156,10 @@ impl Default for Settings {
             seed: 0,
             mcts: MctsSettings::default(),
             rank: 0,
+            plain: false,
+            quiescence: true,
+            traps: false,
+            risk: 0.0,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a method is handed.
 
+use std::time::Instant;
+
 use plyground_core::{Fault, Game, Line, Move, Player};
 
 use crate::halt::{Going, Halt};
@@ -14,6 +16,8 @@ pub(crate) struct Task<'a, G: Game> {
     pub limits: Limits,
     pub stakes: Stakes,
     pub halt: Halt<'a>,
+    /// After this, work that would be long isn't begun.
+    pub late: Option<Instant>,
     /// How many moves are wanted in [`Finding::ranking`](crate::report::Finding::ranking).
     pub rank: usize,
     /// The legal moves to choose among, or none for all. [`Task::path`] lists no others.
@@ -26,6 +30,10 @@ pub(crate) type Answer<G> = Result<Analysis<<G as Game>::Action>, Fault>;
 impl<'a, G: Game> Task<'a, G> {
     pub fn mover(&self) -> Player {
         self.line.game().to_move(self.line.state())
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.late.is_some_and(|late| late <= Instant::now())
     }
 
     pub fn path(&self) -> Path<'a, G> {

@@ -377,6 +377,16 @@ impl Game for RuleGame {
     }
 
     #[inline]
+    fn has_noisy_moves(&self) -> bool {
+        self.code.has(Entry::Noisy)
+    }
+
+    #[inline]
+    fn material(&self, state: &RuleState, worth: &[i32]) -> i32 {
+        self.count_material(state, worth)
+    }
+
+    #[inline]
     fn count_moves(&self, state: &RuleState, cx: &mut Context) -> Option<u64> {
         // After a fault the caller goes the long way, and finds the move that has it.
         let count = self

@@ -38,6 +38,22 @@ impl RuleGame {
         view
     }
 
+    /// [`View::material`] for the player to move, straight from the sets of pieces.
+    pub(super) fn count_material(&self, state: &RuleState, worth: &[i32]) -> i32 {
+        let (layout, words) = (&self.code.compiled.layout, self.words(state));
+        let plane = |at: usize| &words[layout.fields[at].offset..][..layout.grid.words];
+        let count = |kind: Option<usize>, side: Player| {
+            let both = plane(side.index()).iter().zip(plane(kind.unwrap_or(side.index())));
+            both.map(|(owned, of_kind)| (owned & of_kind).count_ones() as i32).sum::<i32>()
+        };
+        let mover = self.to_move(state);
+        layout.kinds.iter().zip(worth).fold(0, |lead: i32, (&kind, worth)| {
+            lead.wrapping_add(
+                worth.wrapping_mul(count(kind, mover) - count(kind, mover.opponent())),
+            )
+        })
+    }
+
     /// An empty board, with every variable at its first value.
     pub(super) fn bare_state(&self) -> RuleState {
         let layout = &self.code.compiled.layout;

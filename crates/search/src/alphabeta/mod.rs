@@ -1,16 +1,23 @@
-//! Alpha-beta, deepened pass by pass until a limit is reached or the value is proved.
+//! The tuned alpha-beta, deepened pass by pass until a limit is reached or the value is proved.
 
 mod order;
-mod pass;
+mod root;
+mod search;
 mod table;
+mod team;
+
+use std::time::{Duration, Instant};
 
 use plyground_core::Game;
 
+use crate::judge::{Pass, first_move};
 use crate::report::{Finding, Reporter};
 use crate::task::{Answer, Task};
 use crate::{Evaluator, Method};
-use pass::Searcher;
+use root::{Aspiration, Plan};
+pub(crate) use search::Searcher;
 pub(crate) use table::Table;
+use team::Team;
 
 /// A pass this deep that takes under `NARROW * depth^3` nodes shows a long, narrow game. One move
 /// more at a time would be slow there, so the next pass leaps to the end.
@@ -19,69 +26,84 @@ const NARROW: u64 = 4;
 /// A leap is given up when the search has taken this many times the nodes that it had before. The
 /// next one waits for twice the depth.
 const LEAP_COST: u64 = 32;
+/// Other threads join a search that has taken this many nodes or, on a time limit, this long.
+const NODES_ALONE: u64 = 20_000;
+const TIME_ALONE: Duration = Duration::from_millis(2);
+
+/// What the search may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Means<'a> {
+    pub table: &'a Table,
+    pub threads: usize,
+    /// Whether to follow noisy moves past the depth.
+    pub quiescence: bool,
+    /// Whether the move must be that of a finished pass, so that others can be compared with it.
+    pub whole_passes: bool,
+}
 
 pub(crate) fn search<G: Game>(
     task: &Task<'_, G>,
+    means: Means<'_>,
     evaluator: &mut impl Evaluator<G>,
-    table: &mut Table,
     reporter: &mut Reporter<'_, G>,
 ) -> Answer<G> {
-    let (stakes, mover) = (task.stakes, task.mover());
-    let mut searcher = Searcher::new(task, evaluator, table);
-    let node_limit = searcher.path.node_limit;
-    let last_depth = task.limits.depth.unwrap_or(u32::MAX).min(searcher.path.last_ply());
-    let mut found = Finding::nothing(Method::AlphaBeta, stakes.range(mover));
+    let (began, mut forks) = (Instant::now(), Vec::new());
+    let mut team = Team::new(task, means, evaluator, &mut forks);
+    let node_limit = task.limits.nodes.unwrap_or(u64::MAX);
+    let last_depth = task.limits.depth.unwrap_or(u32::MAX).min(team.leader().path.last_ply());
+    let mut last = Pass::before(task, &mut team.leader().path)?;
+    let mut found = Finding::nothing(Method::AlphaBeta, task.stakes.range(task.mover()));
     // The analysis of `found`, made while there was still time for it.
-    let mut described = None;
+    let (mut described, mut scores) = (None, Vec::new());
     let (mut leap, mut leap_from) = (false, FIRST_LEAP);
 
     loop {
-        let before = searcher.path.nodes;
+        let before = team.nodes();
+        if before >= NODES_ALONE || task.limits.time.is_some() && began.elapsed() >= TIME_ALONE {
+            team.hire();
+        }
         let depth = if leap { last_depth } else { found.depth + 1 };
         let allowance = if leap { before.saturating_mul(LEAP_COST) } else { u64::MAX };
-        searcher.path.node_limit = node_limit.min(allowance);
-        let result = searcher.pass(depth, task.limits.depth == Some(depth));
-        let finished = task.settle(&mut searcher.path, result)?;
-        if finished.is_none() && leap && searcher.path.nodes < node_limit && !task.halt.is_due() {
+        let (strict, aspiration) = (task.limits.depth == Some(depth), Aspiration::after(&scores));
+        let plan = Plan { depth, strict, last: &last, aspiration };
+        let pass = team.pass(&plan, node_limit.min(allowance))?;
+        if !pass.finished && allowance < node_limit && !task.halt.is_due() {
             (leap, leap_from) = (false, 2 * found.depth);
             continue;
         }
 
-        let Some((steps, so_far)) = searcher.best_so_far() else { break };
-        let verdict = finished.unwrap_or(so_far);
-        let mut newer = Finding::scored(Method::AlphaBeta, steps, verdict, depth, stakes, mover);
+        let Some(mut newer) = pass.finding(task, Method::AlphaBeta, depth) else { break };
         // A win that came from the table may lie beyond this pass's sight.
         let forgets_a_win = found.distance.is_some() && newer.bounds.0.max(0) < found.bounds.0;
-        if finished.is_none() {
+        if !pass.finished {
             // The last best move was searched first, so any other that leads now has beaten it.
-            if newer.steps.first() != found.steps.first() && !forgets_a_win {
-                if verdict.score.payoff() < 0 {
-                    newer = Finding { steps: newer.steps, ..found };
+            let is_news = first_move(&newer.steps) != first_move(&found.steps) && !forgets_a_win;
+            if found.depth == 0 || is_news && last.ranked == 0 && !means.whole_passes {
+                if pass.verdict.score.payoff() < 0 {
+                    newer = Finding { steps: newer.steps, ranking: newer.ranking, ..found };
                 }
                 (found, described) = (Finding { depth: found.depth, ..newer }, None);
             }
             break;
         }
         found = if forgets_a_win { Finding { depth, ..found } } else { newer };
-        let proved = verdict.at_least && verdict.at_most || found.bounds.0 == found.bounds.1;
+        let proved =
+            found.bounds.0 == found.bounds.1 || pass.verdict.at_least && pass.verdict.at_most;
         if proved && leap {
-            found.depth = depth.min(searcher.path.deepest());
+            found.depth = depth.min(team.deepest());
         }
-        let analysis = reporter.describe(&found, searcher.path.nodes, 0, task.halt)?;
+        let analysis = reporter.describe(&found, team.nodes(), 0, task.halt)?;
         reporter.announce(described.insert(analysis));
 
-        // A win further off than the depth came from the table, and a shorter one may exist.
-        if depth == last_depth || proved && found.distance.is_none_or(|far| far <= depth) {
+        // A win further off than the depth may not be the shortest.
+        let is_final =
+            proved && found.distance <= Some(depth) && pass.ranking_is_final(task, depth);
+        if depth == last_depth || is_final || task.is_late() {
             break;
         }
-        leap =
-            depth >= leap_from && searcher.path.nodes - before < NARROW * u64::from(depth).pow(3);
+        leap = depth >= leap_from && team.nodes() - before < NARROW * u64::from(depth).pow(3);
+        scores.push(pass.verdict.score);
+        last = pass;
     }
-
-    let mut analysis = match described {
-        Some(analysis) => analysis,
-        None => reporter.describe(&found, 0, 0, task.halt)?,
-    };
-    reporter.count(&mut analysis, searcher.path.nodes, 0);
-    Ok(analysis)
+    reporter.conclude(described, &found, team.nodes(), task.halt)
 }

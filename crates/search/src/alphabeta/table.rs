@@ -1,6 +1,8 @@
-//! The transposition table.
+//! The transposition table, which threads share without locks.
 
-use plyground_core::mix;
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use plyground_core::{hash_of, mix};
 
 use crate::score::{Score, Verdict};
 
@@ -30,25 +32,27 @@ pub(crate) struct Record {
 /// A record that was found, and how far it can be trusted.
 pub(crate) struct Hit {
     pub record: Record,
-    /// Both halves of the key match.
+    /// Both halves of the key match, and the entry is whole.
     pub certain: bool,
     /// It was stored in the present pass.
     pub fresh: bool,
 }
 
+/// Four words, which are read and written one at a time:
+///
+/// ```text
+/// 0  hash ^ value ^ facts
+/// 1  check ^ hash_of(value, facts)
+/// 2  value: a payoff, or an estimate if the distance is NONE
+/// 3  facts: distance:16 | depth:16 | best:16 | pass:8 | flags:8, and 0 in an empty entry
+/// ```
+///
+/// Racing writers can leave words of different records. Both halves of the key are sealed with the
+/// contents, so such an entry matches a key no more readily than that of another position does.
 #[derive(Clone, Copy, Default)]
-struct Entry {
-    key: Key,
-    /// A payoff, or an estimate if `distance` is `NONE`.
-    value: i64,
-    /// Moves from this position to the end of the game.
-    distance: u16,
-    depth: u16,
-    best: u16,
-    pass: u8,
-    /// 0 in an empty entry.
-    flags: u8,
-}
+struct Entry([u64; 4]);
+
+type Slot = [AtomicU64; 4];
 
 const NONE: u16 = u16::MAX;
 const LOWER: u8 = 1;
@@ -56,123 +60,194 @@ const UPPER: u8 = 2;
 const AT_LEAST: u8 = 4;
 const AT_MOST: u8 = 8;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Bucket([Entry; 4]);
+impl Entry {
+    #[inline]
+    fn seal(key: Key, value: u64, facts: u64) -> Entry {
+        Entry([key.hash ^ value ^ facts, key.check ^ hash_of(&(value, facts)), value, facts])
+    }
 
-const _: () = assert!(size_of::<Bucket>() == 128);
+    #[inline]
+    fn read(slot: &Slot) -> Entry {
+        Entry(slot.each_ref().map(|word| word.load(Relaxed)))
+    }
 
-/// A table that grows with use, by linear hashing: one bucket is split at a time. So a small search
-/// touches little memory, and a large one never pauses to clear or move it.
+    #[inline]
+    fn write(self, slot: &Slot) {
+        slot.iter().zip(self.0).for_each(|(word, new)| word.store(new, Relaxed));
+    }
+
+    #[inline]
+    fn hash(self) -> Option<u64> {
+        let [sealed, _, value, facts] = self.0;
+        (facts != 0).then_some(sealed ^ value ^ facts)
+    }
+
+    #[inline]
+    fn depth(self) -> u16 {
+        (self.0[3] >> 32) as u16
+    }
+
+    #[inline]
+    fn pass(self) -> u8 {
+        (self.0[3] >> 8) as u8
+    }
+}
+
+const SLOTS: usize = 4;
+const WORDS: usize = 4 * SLOTS;
+const BUCKET_BYTES: usize = 8 * WORDS;
+const FIRST_BUCKETS: usize = 64;
+
+/// A table that grows with use, by linear hashing: a few buckets are split at a time. So a small
+/// search touches little memory, and a large one never pauses to clear or move it.
+///
+/// A write that races with a split may be lost, which costs only its search.
 #[derive(Default)]
 pub(crate) struct Table {
-    buckets: Vec<Bucket>,
-    /// The limit that `buckets` was reserved for.
+    /// The system provides these zeroed pages as they are first used.
+    words: Box<[AtomicU64]>,
+    /// Where the buckets start, so that each is two whole cache lines.
+    start: usize,
+    capacity: usize,
+    /// The buckets in use.
+    used: AtomicUsize,
+    /// The limit that `words` was made for.
     bytes: usize,
-    /// Entries added, which pace the growth.
-    added: usize,
-    pass: u8,
+    pass: AtomicU8,
 }
 
 impl Table {
     /// Sets the most memory that the table may take. A change empties it.
     pub fn limit(&mut self, bytes: usize) {
-        if bytes != self.bytes {
-            *self = Table { bytes, ..Table::default() };
-            self.buckets = crate::memory::reserve(bytes);
-            self.buckets.resize(self.buckets.capacity().min(64), Bucket::default());
+        if bytes == self.bytes {
+            return;
         }
+        *self = Table { bytes, ..Table::default() };
+        let mut count = bytes / 8;
+        self.words = loop {
+            match bytemuck::try_zeroed_slice_box(count) {
+                Ok(words) => break words,
+                Err(()) => count /= 2,
+            }
+        };
+        // Leaving a bucket's room for this, used or not, keeps the capacity the same in every run.
+        self.start = (self.words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8).min(count);
+        self.capacity = (count / WORDS).saturating_sub(1);
+        self.used = self.capacity.min(FIRST_BUCKETS).into();
     }
 
     /// Makes every entry one pass older.
-    pub fn begin_pass(&mut self) {
-        self.pass = self.pass.wrapping_add(1);
+    pub fn begin_pass(&self) {
+        self.pass.fetch_add(1, Relaxed);
     }
 
-    /// The bucket of a hash; out of range only in a table without buckets.
     #[inline]
-    fn index(&self, hash: u64) -> usize {
-        let mask = self.buckets.len().next_power_of_two() - 1;
-        let index = mix(hash, 0x9e37_79b9_7f4a_7c15) as usize & mask;
-        if index < self.buckets.len() { index } else { index & (mask >> 1) }
+    fn bucket(&self, index: usize) -> &[Slot] {
+        self.words[self.start + index * WORDS..][..WORDS].as_chunks().0
+    }
+
+    #[inline]
+    fn bucket_of(&self, hash: u64) -> Option<&[Slot]> {
+        let used = self.used.load(Relaxed);
+        (used > 0).then(|| self.bucket(index(hash, used)))
     }
 
     /// Looks up a position that is `ply` moves from the root.
     #[inline]
     pub fn get(&self, key: Key, ply: u32) -> Option<Hit> {
-        let Bucket(entries) = self.buckets.get(self.index(key.hash))?;
-        let entry = entries.iter().find(|entry| entry.key.hash == key.hash && entry.flags != 0)?;
-        let has = |flag| entry.flags & flag != 0;
-        let score = match entry.distance {
-            NONE => Score::estimate(entry.value),
-            distance => Score::ending(entry.value, ply + u32::from(distance)),
+        let mut entries = self.bucket_of(key.hash)?.iter().map(Entry::read);
+        let entry = entries.find(|entry| entry.hash() == Some(key.hash))?;
+        let [.., value, facts] = entry.0;
+        let (has, best) = (|flag| facts as u8 & flag != 0, (facts >> 16) as u16);
+        let score = match (facts >> 48) as u16 {
+            NONE => Score::estimate(value as i64),
+            distance => Score::ending(value as i64, ply + u32::from(distance)),
         };
         let record = Record {
             verdict: Verdict { score, at_least: has(AT_LEAST), at_most: has(AT_MOST) },
             is_lower: has(LOWER),
             is_upper: has(UPPER),
-            depth: entry.depth.into(),
-            best: (entry.best != NONE).then_some(entry.best.into()),
+            depth: entry.depth().into(),
+            best: (best != NONE).then_some(best.into()),
         };
-        Some(Hit { record, certain: entry.key == key, fresh: entry.pass == self.pass })
+        let certain = Entry::seal(key, value, facts).0[1] == entry.0[1];
+        Some(Hit { record, certain, fresh: entry.pass() == self.pass.load(Relaxed) })
     }
 
     /// Stores a record in place of the position's last, or else of the shallowest and oldest.
+    /// `added` is the calling thread's count of new entries, which paces the growth.
     #[inline]
-    pub fn put(&mut self, key: Key, ply: u32, record: Record) {
+    pub fn put(&self, key: Key, ply: u32, record: Record, added: &mut usize) {
         let Verdict { score, at_least, at_most } = record.verdict;
         let (value, distance) = match score.end_ply().map(|end| end - ply) {
             None => (score.as_estimate(), NONE),
             Some(distance) if distance < NONE.into() => (score.payoff(), distance as u16),
             Some(_) => return,
         };
-        let (index, pass) = (self.index(key.hash), self.pass);
-        let Some(Bucket(entries)) = self.buckets.get_mut(index) else { return };
-        let keep = |entry: &Entry| match entry.flags {
-            0 => i32::MIN + 1,
-            _ if entry.key.hash == key.hash => i32::MIN,
-            _ => i32::from(entry.depth) - i32::from(pass.wrapping_sub(entry.pass)),
+        let pass = self.pass.load(Relaxed);
+        let keep = |entry: Entry| match entry.hash() {
+            Some(hash) if hash == key.hash => i32::MIN,
+            Some(_) => i32::from(entry.depth()) - i32::from(pass.wrapping_sub(entry.pass())),
+            None => i32::MIN + 1,
         };
-        let Some(entry) = entries.iter_mut().min_by_key(|entry| keep(entry)) else { return };
-        let is_new = keep(entry) != i32::MIN;
+        let slots = self.bucket_of(key.hash).unwrap_or_default().iter();
+        let worths = slots.map(|slot| (keep(Entry::read(slot)), slot));
+        let Some((worth, slot)) = worths.min_by_key(|&(worth, _)| worth) else { return };
+
         let flag = |set: bool, flag: u8| u8::from(set) * flag;
-        *entry = Entry {
-            key,
-            value,
+        let flags = flag(record.is_lower, LOWER)
+            | flag(record.is_upper, UPPER)
+            | flag(at_least, AT_LEAST)
+            | flag(at_most, AT_MOST);
+        let facts = [
             distance,
-            depth: record.depth.min(NONE.into()) as u16,
-            best: record.best.and_then(|best| best.try_into().ok()).unwrap_or(NONE),
-            pass,
-            flags: flag(record.is_lower, LOWER)
-                | flag(record.is_upper, UPPER)
-                | flag(at_least, AT_LEAST)
-                | flag(at_most, AT_MOST),
-        };
-        self.added += usize::from(is_new);
+            record.depth.min(NONE.into()) as u16,
+            record.best.and_then(|best| best.try_into().ok()).unwrap_or(NONE),
+            u16::from_be_bytes([pass, flags]),
+        ];
+        let facts = facts.iter().fold(0, |word, &field| word << 16 | u64::from(field));
+        Entry::seal(key, value as u64, facts).write(slot);
+
+        *added += usize::from(worth != i32::MIN);
+        let used = self.used.load(Relaxed);
         // Buckets that wait to be split hold twice the average, so keep the average low.
-        if 2 * self.added > 3 * self.buckets.len() && self.buckets.len() < self.buckets.capacity() {
-            self.split();
+        let batch = (used / 64).clamp(8, 512);
+        if 2 * *added >= 3 * batch {
+            *added = 0;
+            self.grow(used, (used + batch).min(self.capacity));
         }
     }
 
-    /// Adds a bucket, and moves there the entries that now belong to it.
-    fn split(&mut self) {
-        let new = self.buckets.len();
-        let old = new - (1 << new.ilog2());
-        self.buckets.push(Bucket::default());
-        for slot in 0..self.buckets[old].0.len() {
-            let entry = self.buckets[old].0[slot];
-            if self.index(entry.key.hash) == new {
-                self.buckets[new].0[slot] = std::mem::take(&mut self.buckets[old].0[slot]);
+    /// Adds buckets, and moves there the entries that now belong to them.
+    #[cold]
+    fn grow(&self, from: usize, to: usize) {
+        if from == to || self.used.compare_exchange(from, to, Relaxed, Relaxed).is_err() {
+            return;
+        }
+        for new in from..to {
+            let old = new - (1 << new.ilog2());
+            for (source, target) in self.bucket(old).iter().zip(self.bucket(new)) {
+                let entry = Entry::read(source);
+                if entry.hash().is_some_and(|hash| index(hash, new + 1) == new) {
+                    entry.write(target);
+                    Entry::default().write(source);
+                }
             }
         }
     }
 }
 
+/// The bucket of a hash, among `used` of them.
+#[inline]
+fn index(hash: u64, used: usize) -> usize {
+    let mask = used.next_power_of_two() - 1;
+    let index = mix(hash, 0x9e37_79b9_7f4a_7c15) as usize & mask;
+    if index < used { index } else { index & (mask >> 1) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use plyground_core::hash_of;
 
     fn key(n: u64) -> Key {
         Key { hash: hash_of(&n), check: n }
@@ -183,27 +258,49 @@ mod tests {
         Record { verdict, is_lower: true, is_upper: false, depth: 3, best: Some(7) }
     }
 
+    fn table(bytes: usize) -> Table {
+        let mut table = Table::default();
+        table.limit(bytes);
+        table
+    }
+
     #[test]
     fn grows_with_use_and_keeps_to_its_limit() {
         for (bytes, least_kept) in [(0, 0), (1000, 20), (100_000, 3000), (1 << 28, 18_000)] {
-            let mut table = Table::default();
-            table.limit(bytes);
-            (0..20_000).for_each(|n| table.put(key(n), 0, record(Score::estimate(n as i64))));
+            let (table, added) = (table(bytes), &mut 0);
+            (0..20_000)
+                .for_each(|n| table.put(key(n), 0, record(Score::estimate(n as i64)), added));
             let kept = (0..20_000).filter_map(|n| Some((n, table.get(key(n), 0)?)));
             let right =
                 |(n, hit): &(u64, Hit)| assert_eq!(hit.record, record(Score::estimate(*n as i64)));
             assert!(kept.inspect(right).count() >= least_kept, "{bytes} bytes");
-            assert!(size_of_val(&table.buckets[..]) <= bytes.min(2 << 20));
+            assert!(size_of_val(&table.words[..]) <= bytes);
+            assert!(table.used.into_inner() * BUCKET_BYTES <= 2 << 20);
         }
     }
 
     #[test]
     fn a_win_keeps_its_distance_and_needs_the_whole_key() {
-        let mut table = Table::default();
-        table.limit(4096);
-        table.put(key(1), 4, record(Score::ending(-9, 10)));
+        let table = table(4096);
+        table.put(key(1), 4, record(Score::ending(-9, 10)), &mut 0);
         let hit = table.get(key(1), 1).unwrap();
         assert!(hit.certain && hit.record == record(Score::ending(-9, 7)));
         assert!(!table.get(Key { check: 2, ..key(1) }, 1).unwrap().certain);
+    }
+
+    #[test]
+    fn no_mixture_of_two_records_is_trusted() {
+        let table = table(2 * BUCKET_BYTES);
+        let records = [record(Score::ending(5, 2)), record(Score::ending(-9, 7))];
+        let slot = &table.bucket(0)[0];
+        let entries = records.map(|record| {
+            table.put(key(1), 0, record, &mut 0);
+            Entry::read(slot)
+        });
+        for choice in 0..16 {
+            Entry(std::array::from_fn(|word| entries[choice >> word & 1].0[word])).write(slot);
+            let trusted = table.get(key(1), 0).filter(|hit| hit.certain).map(|hit| hit.record);
+            assert_eq!(trusted, (choice % 15 == 0).then_some(records[choice & 1]));
+        }
     }
 }

@@ -57,12 +57,13 @@ impl Game for TicTacToe {
 pub struct Nim {
     pub pile: u32,
     pub most: u32,
+    pub noisy: bool,
     pub on_play: Box<dyn Fn() + Send + Sync>,
 }
 
 impl Nim {
     pub fn new(pile: u32, most: u32) -> Nim {
-        Nim { pile, most, on_play: Box::new(|| ()) }
+        Nim { pile, most, noisy: false, on_play: Box::new(|| ()) }
     }
 }
 
@@ -93,6 +94,10 @@ impl Game for Nim {
         (self.on_play)();
         *to = (from.0 - take, from.1.opponent());
         Ok(Played::Legal)
+    }
+
+    fn noisy(&self, _: &Pile, _: u32, _: &mut Context) -> Checked<bool> {
+        Ok(self.noisy)
     }
 
     fn payoff_bounds(&self) -> RangeInclusive<Payoff> {

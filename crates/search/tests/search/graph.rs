@@ -42,6 +42,9 @@ pub struct Graph {
     pub bounds: RangeInclusive<Payoff>,
     pub has_estimate: bool,
     pub has_priority: bool,
+    /// Whether some actions are noisy, or all.
+    pub has_noise: bool,
+    pub all_noisy: bool,
     /// How many different hashes there are.
     pub hashes: u64,
     /// Any action of this position fails.
@@ -57,6 +60,8 @@ impl Graph {
             bounds,
             has_estimate: true,
             has_priority: false,
+            has_noise: false,
+            all_noisy: false,
             hashes: u64::MAX,
             faulty: None,
         }
@@ -104,6 +109,8 @@ impl Graph {
             bounds: unit * least - slack..=unit * most + slack,
             has_estimate: rng.below(4) > 0,
             has_priority: rng.below(2) == 0,
+            has_noise: false,
+            all_noisy: false,
             hashes: if rng.below(4) == 0 { 3 } else { u64::MAX },
             faulty: None,
         }
@@ -177,6 +184,10 @@ impl Game for Graph {
 
     fn estimate(&self, &at: &usize, _: &mut Context) -> Checked<Option<i32>> {
         Ok(self.has_estimate.then_some(self.spots[at].estimate))
+    }
+
+    fn noisy(&self, &at: &usize, exit: u8, _: &mut Context) -> Checked<bool> {
+        Ok(self.all_noisy || self.has_noise && hash_of(&(exit, at)).is_multiple_of(2))
     }
 
     fn priority(&self, &at: &usize, exit: u8, _: &mut Context) -> Checked<i32> {

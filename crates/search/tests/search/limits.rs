@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Fault, Line};
-use plyground_search::{Analysis, Engine, Method, Value};
+use plyground_search::{Analysis, Clock, Engine, Method, Value};
 
 use crate::games::{Chase, Nim, TicTacToe};
 use crate::graph::{Graph, Spot};
@@ -22,6 +22,10 @@ fn there_is_a_legal_move_under_any_limit() {
             settings(method, |to| (to.depth, to.playouts) = (Some(0), Some(0))),
             settings(method, |to| (to.time, to.nodes) = (Some(Duration::ZERO), None)),
             settings(method, |to| (to.time, to.nodes) = (Some(Duration::from_millis(1)), None)),
+            settings(method, |to| (to.clock, to.nodes) = (Some(Clock::new(Duration::ZERO)), None)),
+            settings(method, |to| {
+                (to.clock, to.nodes) = (Some(Clock::new(Duration::MAX)), Some(200))
+            }),
             settings(method, |to| (to.time, to.nodes) = (Some(Duration::MAX), Some(200))),
         ];
         for mut settings in cases {
@@ -57,6 +61,10 @@ fn the_longest_games_fit_a_small_stack() {
                 assert_eq!((analysis.proven, analysis.line.len()), (proven, 10_000), "{method:?}");
                 assert!(analysis.nodes < 50_000);
             }
+        }
+        for mut judge in crate::depth::judges(Some(100_000)) {
+            (judge.traps, judge.rank) = (true, 2);
+            assert_eq!(analyze(&Line::new(&Nim::new(10_000, 1)), judge).distance, Some(10_000));
         }
         let analysis = analyze(&Line::new(&Nim::new(1001, 1)), settings(Method::Mcts, |_| ()));
         assert_eq!((analysis.value, analysis.distance), (Value::Payoff(1), Some(1001)));

@@ -1,10 +1,13 @@
 //! Every method, through the public API.
 
 mod cases;
+mod depth;
 mod games;
 mod graph;
 mod limits;
 mod trace;
+mod threads;
+mod traps;
 mod twins;
 
 use std::sync::atomic::AtomicBool;

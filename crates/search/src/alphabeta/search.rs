@@ -1,38 +1,31 @@
-//! One pass of fail-soft alpha-beta to a fixed depth.
+//! Fail-soft principal variation search to a fixed depth, and quiescence past it.
 //!
 //! The recursion is unrolled over frames on the heap. A position goes through [`Searcher::open`],
 //! then [`Searcher::descend`] and [`Searcher::ascend`] for each child, then [`Searcher::close`].
 
+use std::sync::Arc;
+
 use plyground_core::{Game, hash_of};
 
+use super::Means;
 use super::order::{Credits, Order};
 use super::table::{Hit, Key, Record, Table};
+use super::team::Board;
 use crate::Evaluator;
-use crate::evaluate::leaf;
-use crate::halt::Going;
+use crate::evaluate::{guess, leaf};
+use crate::halt::{Going, Halted};
+use crate::judge::Judge;
 use crate::path::{Path, Step};
-use crate::score::{Score, Stakes, Verdict};
+use crate::score::{Score, Stakes, Verdict, Window};
 use crate::task::Task;
 
-/// A score at or below `alpha` is an upper bound; one at or above `beta` is a lower bound.
-#[derive(Clone, Copy, Default)]
-struct Window {
-    alpha: Score,
-    beta: Score,
-}
-
-impl Window {
-    /// Whether a score can lie within. Only such positions can be on the best line.
-    #[inline]
-    fn is_open(self) -> bool {
-        self.alpha.next() < self.beta
-    }
-
-    #[inline]
-    fn handed_down(self, turned: bool) -> Window {
-        if turned { Window { alpha: -self.beta, beta: -self.alpha } } else { self }
-    }
-}
+/// Noisy moves may never run out. So each position at the depth has an allowance, which is shared
+/// among the noisy candidates at each step, and a line stops where its share is 0 or it is this long.
+/// Neither depends on the window, so the score is the same in any order and on any thread.
+const NOISY_ALLOWANCE: usize = 1 << 14;
+const MOST_NOISY_MOVES: u32 = 64;
+/// Searches with fewer moves left than this are too short for threads to keep out of each other's.
+const DEPTH_TO_CLAIM: u32 = 3;
 
 /// A position on the path.
 struct Frame<A> {
@@ -44,6 +37,10 @@ struct Frame<A> {
     /// The index of the candidate being searched, and whether it has a null window.
     current: usize,
     scouting: bool,
+    /// Its name on the team's board, if it is there.
+    claim: Option<u64>,
+    /// Past the depth, the allowance of each child.
+    allowance: usize,
     best: Verdict,
     best_index: Option<usize>,
     /// The best play from here, last step first. Kept only in open windows.
@@ -66,65 +63,100 @@ fn history_term<G: Game>(game: &G, state: &G::State) -> u64 {
 }
 
 pub(crate) struct Searcher<'a, G: Game, E> {
-    pub path: Path<'a, G>,
-    evaluator: &'a mut E,
-    table: &'a mut Table,
+    pub(super) path: Path<'a, G>,
+    pub(super) evaluator: &'a mut E,
+    /// A strict search reuses a score only at the same depth and with the same history, so it gives
+    /// exactly what minimax would.
+    pub strict: bool,
+    /// The move to try first at the root.
+    pub(super) favourite: Vec<Step<G::Action>>,
+    pub(super) board: Option<Arc<Board>>,
+    table: &'a Table,
+    /// See [`Table::put`].
+    added: usize,
     credits: Credits,
     frames: Vec<Frame<G::Action>>,
     stakes: Stakes,
+    quiescence: bool,
     /// The history at the root, if the rules can look at it.
     root_history: Option<u64>,
-    /// The best candidate at the root in the last finished pass.
-    favourite: Option<usize>,
+    /// The top of the path at the position being judged.
+    base: usize,
     depth: u32,
-    strict: bool,
+}
+
+impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
+    type Evaluator = E;
+
+    fn tools(&mut self) -> (&mut Path<'a, G>, &mut E) {
+        (&mut self.path, self.evaluator)
+    }
+
+    fn judge(&mut self, depth: u32, window: Window) -> Going<Verdict> {
+        (self.depth, self.base) = (depth, self.path.top());
+        while self.frames.len() <= self.base {
+            self.add_frame();
+        }
+        let terms = self.path.positions().map(|state| history_term(self.path.game, state));
+        let frame = &mut self.frames[self.base];
+        frame.history = self.root_history.map_or(0, |root| terms.fold(root, u64::wrapping_add));
+        frame.best = Verdict::NO_MOVE;
+
+        let mut judged = self.open(window)?;
+        loop {
+            judged = match judged {
+                None => self.descend()?,
+                Some(verdict) if self.path.top() > self.base => self.ascend(verdict)?,
+                Some(verdict) => return Ok(verdict),
+            };
+        }
+    }
+
+    fn line(&self) -> &[Step<G::Action>] {
+        &self.frames[self.base].line
+    }
 }
 
 impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
-    pub fn new(task: &Task<'a, G>, evaluator: &'a mut E, table: &'a mut Table) -> Self {
+    pub fn new(task: &Task<'a, G>, means: Means<'a>, evaluator: &'a mut E) -> Self {
         let game = task.line.game();
         let terms = task.line.states().iter().map(|state| history_term(game, state));
         let has_history = !task.line.context().history().is_empty();
         Searcher {
             path: task.path(),
             evaluator,
-            table,
+            strict: false,
+            favourite: Vec::new(),
+            board: None,
+            table: means.table,
+            added: 0,
             credits: Credits::new(game),
             frames: Vec::new(),
             stakes: task.stakes,
+            quiescence: means.quiescence && game.has_noisy_moves(),
             root_history: has_history.then(|| terms.fold(0, u64::wrapping_add)),
-            favourite: None,
+            base: 0,
             depth: 0,
-            strict: false,
         }
     }
 
-    /// Searches the root. A `strict` pass reuses a score only at the same depth and with the same
-    /// history, so it gives exactly what minimax would.
-    pub fn pass(&mut self, depth: u32, strict: bool) -> Going<Verdict> {
-        (self.depth, self.strict) = (depth, strict);
-        self.table.begin_pass();
-        if let Some(root) = self.frames.first_mut() {
-            root.best = Verdict::NO_MOVE;
-        }
-        self.path.visit()?;
-        let mut judged = self.open(Window { alpha: -Score::INFINITE, beta: Score::INFINITE })?;
-        loop {
-            judged = match judged {
-                None => self.descend()?,
-                Some(verdict) if self.path.top() > 0 => self.ascend(verdict)?,
-                Some(verdict) => {
-                    self.favourite = self.frames[0].best_index;
-                    return Ok(verdict);
-                }
-            };
+    /// A searcher for another thread, which starts with what this one has learned.
+    pub(super) fn helper(&self, task: &Task<'a, G>, evaluator: &'a mut E) -> Self {
+        let (path, credits, board) = (task.path(), self.credits.clone(), None);
+        Searcher {
+            path,
+            evaluator,
+            credits,
+            board,
+            favourite: Vec::new(),
+            frames: Vec::new(),
+            ..*self
         }
     }
 
-    /// The best play that the last pass found, even if it was cut short, and its verdict.
-    pub fn best_so_far(&self) -> Option<(Vec<Step<G::Action>>, Verdict)> {
-        let root = self.frames.first().filter(|root| root.best.has_move())?;
-        Some((root.line.iter().rev().copied().collect(), Verdict { at_most: false, ..root.best }))
+    /// The verdict on the best child so far of a position whose judging was cut short.
+    pub(super) fn best_so_far(&self) -> Verdict {
+        Verdict { at_most: false, ..self.frames[self.base].best }
     }
 
     /// Begins on the position in hand. Gives its verdict if that needs no search.
@@ -136,9 +168,12 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         }
         self.frames[top].line.clear();
 
-        // 1. The game is over, or no depth is left.
-        if let Some(verdict) = leaf(&mut self.path, self.depth, self.stakes, self.evaluator)? {
-            return Ok(Some(verdict));
+        // 1. No depth is left, or the game is over.
+        if ply >= self.depth || self.path.at_cap() {
+            return self.open_past_depth(window);
+        }
+        if let Some(payoff) = self.path.outcome()? {
+            return Ok(Some(self.stakes.ending(payoff, ply)));
         }
 
         // 2. Even the best win, at once, would be no better than one already found.
@@ -158,11 +193,49 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
 
         // 4. Search the children, the last best one first.
         let hit = hit.or_else(|| self.strict.then(|| self.table.get(plain, ply))?);
-        let first = self.favourite.filter(|_| top == 0).or(hit.and_then(|hit| hit.record.best));
+        let first = hit.and_then(|hit| hit.record.best);
         let frame = &mut self.frames[top];
         (frame.window, frame.key) = (window, key);
         (frame.best, frame.best_index) = (Verdict::NO_MOVE, first);
         frame.order.open(&mut self.path, first)?;
+        if let Some(step) = self.favourite.get(top).filter(|_| ply == 0) {
+            frame.order.begin_with(step.action);
+        }
+        Ok(None)
+    }
+
+    /// Quiescence. A player with a quiet move may stand on the estimate, or try the noisy ones; one
+    /// without must move. A move is noisy if its first step is.
+    #[inline]
+    fn open_past_depth(&mut self, window: Window) -> Going<Option<Verdict>> {
+        let (top, ply, between_moves) =
+            (self.path.top(), self.path.ply(), self.path.between_moves());
+        let is_first = ply <= self.depth && between_moves || top == self.base;
+        let allowance = if is_first { NOISY_ALLOWANCE } else { self.frames[top - 1].allowance };
+        let goes_on = self.quiescence && allowance > 0 && !self.path.at_cap();
+        if between_moves && !(goes_on && ply - self.depth < MOST_NOISY_MOVES) {
+            return leaf(&mut self.path, 0, self.stakes, self.evaluator);
+        }
+        if let Some(payoff) = self.path.outcome()? {
+            return Ok(Some(self.stakes.ending(payoff, ply)));
+        }
+
+        let frame = &mut self.frames[top];
+        (frame.window, frame.best) = (window, Verdict::NO_MOVE);
+        frame.order.open(&mut self.path, None)?;
+        if between_moves {
+            if frame.order.has_quiet(&mut self.path)? {
+                frame.best = guess(&mut self.path, self.evaluator)?;
+                if frame.best.score >= window.beta {
+                    return Ok(Some(frame.best));
+                }
+            }
+            frame.order.keep_noisy(&mut self.path)?;
+            if frame.order.len() == 0 && frame.best.has_move() {
+                return Ok(Some(frame.best));
+            }
+        }
+        frame.allowance = allowance / frame.order.len().max(1);
         Ok(None)
     }
 
@@ -170,7 +243,23 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     #[inline]
     fn descend(&mut self) -> Going<Option<Verdict>> {
         let frame = &mut self.frames[self.path.top()];
+        let is_long = self.path.ply() + DEPTH_TO_CLAIM <= self.depth;
         while let Some((index, action)) = frame.order.next(&mut self.path, &mut self.credits)? {
+            if let Some(board) = &self.board {
+                if board.is_over() {
+                    return Err(Halted::Limit);
+                }
+                frame.claim.take().into_iter().for_each(|name| board.release(name));
+                // Every thread needs the first child's score before it can try the others.
+                if is_long && frame.best.has_move() && frame.order.can_put_off() {
+                    let name = hash_of(&(frame.key.hash, index));
+                    if !board.claim(name) {
+                        frame.order.put_off(index);
+                        continue;
+                    }
+                    frame.claim = Some(name);
+                }
+            }
             if !self.path.push(action)? {
                 continue;
             }
@@ -212,20 +301,28 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         }
         let (mover, ply) = (self.path.mover(), self.path.ply());
         if verdict.score < window.beta.min(self.stakes.ceiling(mover, ply + 1)) {
+            frame.order.note_failure(step.action);
             return Ok(None);
         }
         // The children that are cut off might have been better still.
         frame.best.at_most = false;
-        frame.order.note_killer(step.action);
-        self.credits.add(self.path.game, mover, step.action, self.depth - ply);
+        if ply < self.depth {
+            frame.order.note_cut_off(&self.path, &mut self.credits, step.action, self.depth - ply);
+        }
         Ok(Some(self.close()))
     }
 
     /// Stores and gives the verdict on a position that has a legal action.
     #[inline]
     fn close(&mut self) -> Verdict {
-        let (frame, ply) = (&self.frames[self.path.top()], self.path.ply());
+        let (frame, ply) = (&mut self.frames[self.path.top()], self.path.ply());
         let verdict = self.stakes.sharpen(frame.best, self.path.mover());
+        if let Some((board, name)) = self.board.as_ref().zip(frame.claim.take()) {
+            board.release(name);
+        }
+        if ply >= self.depth || self.path.is_restricted() {
+            return verdict;
+        }
         let record = Record {
             verdict,
             is_lower: verdict.score > frame.window.alpha,
@@ -233,9 +330,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             depth: self.depth - ply,
             best: frame.best_index,
         };
-        if !self.path.is_restricted() {
-            self.table.put(frame.key, ply, record);
-        }
+        self.table.put(frame.key, ply, record, &mut self.added);
         verdict
     }
 
@@ -248,7 +343,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         let (state, _) = self.path.here();
         let history = match self.root_history {
             None => 0,
-            Some(history) if top == 0 => history,
+            Some(_) if top == self.base => self.frames[top].history,
             Some(_) if !between_moves => self.frames[top - 1].history,
             Some(_) => self.frames[top - 1].history.wrapping_add(history_term(game, state)),
         };
@@ -299,12 +394,14 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     #[cold]
     fn add_frame(&mut self) {
         self.frames.push(Frame {
-            window: Window::default(),
+            window: Window::FULL,
             key: Key::default(),
             history: 0,
             order: Order::new(),
             current: 0,
             scouting: false,
+            claim: None,
+            allowance: 0,
             best: Verdict::NO_MOVE,
             best_index: None,
             line: Vec::new(),

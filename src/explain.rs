@@ -17,7 +17,7 @@ const MOST_STUBS: usize = 3;
 /// let game = load_tree("[[3, 5], [2, 9]]")?;
 /// let trace = Trace::new(&Line::new(&game), TraceSettings::default(), &AtomicBool::new(false))?;
 /// assert_eq!((trace.number(trace.value()), trace.visited), (3.0, 6));
-/// assert!(trace.reason(&trace.cutoffs[0]).starts_with("Alpha cut-off after b"));
+/// assert!(trace.reason(&trace.cutoffs[0]).starts_with("Alpha cut-off after “b”"));
 /// assert!(trace_diagram(&trace).svg().starts_with("<svg"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -23,8 +23,8 @@ fn the_lectures_tree_is_cut_where_the_lecture_says() {
     assert_eq!(cuts.collect::<Json>(), j!([["h", "beta"], ["l", "beta"], ["z", "alpha"]]));
     assert_eq!(
         report["cuts"][2]["reason"],
-        "Alpha cut-off at z: Black can hold White to 2 by playing q, but White can already get 3 \
-         (α) by playing m at the root, so u and y are skipped."
+        "Alpha cut-off at z: Black can hold White to 2 by playing “q”, but White can already get 3 \
+         (α) by playing “m” at the root, so “u” and “y” are skipped."
     );
 }
 
@@ -80,7 +80,10 @@ Game tree
 ";
     let out = run(&["tree", "[[3,5],[2,9]]", "--steps"]).out;
     assert!(out.starts_with(wanted), "{out}");
-    assert!(out.contains("After a, a gives 3, the best so far for Min, so β falls to 3."), "{out}");
+    assert!(
+        out.contains("After “a”, “a” gives 3, the best so far for Min, so β falls to 3."),
+        "{out}"
+    );
     let report = json(&["tree", "[[3,5],[2,9]]", "--steps"]);
     let cut =
         report["steps"].as_array().unwrap().iter().find(|step| step["event"] == "cut").unwrap();
@@ -103,6 +106,9 @@ fn board_games_have_the_first_players_minimax_value() {
         let wanted = minimax["value"].as_f64().map(|value| sign * value);
         assert_eq!(tree(&[])["value"].as_f64(), wanted, "{game}");
         assert_eq!(tree(&["--no-pruning"])["nodes"], minimax["nodes"], "{game}");
+        let plain = ["--player", "alphabeta:depth=3,plain=true"];
+        let plain = json(&[&["analyze"], &start[..], &plain].concat());
+        assert_eq!(tree(&[])["nodes"], plain["nodes"], "{game}");
     }
     let ending = json(&["tree", "tictactoe", "--moves", "b2 a1 a2 c2 b1"]);
     assert_eq!((&ending["value_kind"], &ending["estimates"]), (&j!("payoff"), &j!(0)));

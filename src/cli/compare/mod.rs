@@ -5,7 +5,9 @@ mod results;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use plyground::{Analysis, Engine, Game, Limits, Line, MoveError, Player, Rng, Settings};
+use plyground::{
+    Analysis, Engine, Evaluator, Game, Hints, Limits, Line, MoveError, Player, Rng, Settings,
+};
 
 use super::args::StartArgs;
 use super::player::{self, Contestant};
@@ -54,6 +56,9 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
     while line.undo().is_some() {}
     let most = args.positions.map(|most| most as usize).or(given.is_empty().then_some(POSITIONS));
 
+    // What the evaluator learns of the game is learnt once, and off the clock.
+    let mut judge = Hints::new(game);
+    judge.prepare(game, &|| !interrupt::stopped());
     let mut results = Results::new(game.info(), &args.players);
     while line.payoff()?.is_none() && !line.at_move_limit() && !interrupt::stopped() {
         let (played, mover) = (line.moves().len(), game.to_move(line.state()));
@@ -63,7 +68,7 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
         {
             let mut findings = Vec::new();
             for settings in &players {
-                let analysis = search(&line, settings, &mut rng)?;
+                let analysis = search(&line, &judge, settings, &mut rng)?;
                 findings.push(finding(game, &analysis));
                 choice = choice.or(analysis.best);
             }
@@ -82,7 +87,7 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
             break;
         }
         if choice.is_none() {
-            choice = search(&line, &players[0], &mut rng)?.best;
+            choice = search(&line, &judge, &players[0], &mut rng)?.best;
         }
         let Some(choice) = choice else { break };
         line.play(&choice.actions).map_err(|error| match error {
@@ -120,12 +125,18 @@ fn read_players(
 /// Each search has a new engine, so that none gains from the positions before.
 fn search<G: Game>(
     line: &Line<'_, G>,
+    judge: &Hints<G>,
     settings: &Settings,
     rng: &mut Rng,
 ) -> Result<Analysis<G::Action>, Failure> {
     let mut settings = settings.clone();
     settings.seed = rng.word();
-    Ok(Engine::new(line.game(), settings).search(line, &interrupt::STOP, |_| {})?)
+    let judge = judge.fork().unwrap_or_else(|| Hints::new(line.game()));
+    Ok(Engine::with_evaluator(line.game(), settings, judge).search(
+        line,
+        &interrupt::STOP,
+        |_| {},
+    )?)
 }
 
 fn finding<G: Game>(game: &G, analysis: &Analysis<G::Action>) -> Finding {

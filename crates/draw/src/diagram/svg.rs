@@ -48,7 +48,8 @@ impl<'d> Figure<'d> {
     fn reach(&self) -> Reach {
         let beside = |width: f64| if width > 0.0 { GAP + width } else { 0.0 };
         let right = NAME.widest(&self.name).max(MARK.width(&self.node.mark));
-        let (left, half) = (WINDOW.widest(&self.window), self.size / 2.0);
+        // Alpha and beta get extra room, so that they aren't taken for a neighbour's.
+        let (left, half) = (1.25 * WINDOW.widest(&self.window), self.size / 2.0);
         (-half - beside(left), (half + beside(right)).max(beside(LABEL.widest(&self.label)) + 2.0))
     }
 

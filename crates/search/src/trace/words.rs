@@ -18,9 +18,9 @@ fn short(label: &str) -> String {
     }
 }
 
-/// A label of several words needs quotes to stand out from its sentence.
+/// A move needs quotes to stand out from its sentence: it may be called `a`.
 fn cited(label: &str) -> String {
-    if label.contains(' ') { format!("“{}”", short(label)) } else { short(label) }
+    format!("“{}”", short(label))
 }
 
 impl Trace {
@@ -157,19 +157,20 @@ impl Trace {
         }
     }
 
-    /// `at the root`, `at h` for a node with a name, or else `after b a`.
+    /// `at the root`, `at h` for a node with a name, or else `after “b, a”`.
     fn place(&self, node: usize) -> String {
         match &self.nodes[node].name {
             _ if node == 0 => "at the root".into(),
-            Some(name) => format!("at {}", cited(name)),
+            Some(name) if name.contains(' ') => format!("at {}", cited(name)),
+            Some(name) => format!("at {}", short(name)),
             None => {
-                let labels = self.way_up(node).take(MOST_MOVES + 1).map(|node| cited(&node.label));
+                let labels = self.way_up(node).take(MOST_MOVES + 1).map(|node| short(&node.label));
                 let mut labels: Vec<_> = labels.collect();
                 if let Some(earliest) = labels.get_mut(MOST_MOVES) {
                     *earliest = "…".into();
                 }
                 labels.reverse();
-                format!("after {}", labels.join(" "))
+                format!("after “{}”", labels.join(", "))
             }
         }
     }

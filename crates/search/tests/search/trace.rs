@@ -3,10 +3,12 @@
 use std::sync::atomic::AtomicBool;
 
 use plyground_core::{Game, Line, Player};
-use plyground_search::{Bound, Event, MoveOrder, Pruning, Trace, TraceError, TraceSettings};
+use plyground_search::{
+    Bound, Event, Method, MoveOrder, Pruning, Trace, TraceError, TraceSettings,
+};
 
-use crate::after;
 use crate::graph::{Graph, Spot, oracle};
+use crate::{after, analyze, settings};
 
 /// A payoff for the first player, and then an estimate.
 type Rank = (i64, i64);
@@ -74,6 +76,18 @@ fn a_trace_does_what_the_textbook_does() {
         }
     }
     assert!(cutoffs > 200);
+}
+
+#[test]
+fn a_trace_visits_as_many_nodes_as_plain_alpha_beta() {
+    for seed in 0..300 {
+        let (game, depth) = (Graph::random(seed), 1 + seed as u32 % 6);
+        let mut plain = settings(Method::AlphaBeta, |limits| limits.depth = Some(depth));
+        plain.plain = true;
+        let line = Line::new(&game);
+        let traced = trace(&line, |it| it.depth = Some(depth)).visited;
+        assert_eq!(traced as u64, analyze(&line, plain).nodes, "{game:?}");
+    }
 }
 
 #[test]

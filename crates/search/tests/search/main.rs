@@ -5,8 +5,8 @@ mod depth;
 mod games;
 mod graph;
 mod limits;
-mod trace;
 mod threads;
+mod trace;
 mod traps;
 mod twins;
 

@@ -165,20 +165,20 @@ impl<G: Game> Writer<'_, G> {
             replies.push("...");
         }
         let share = match (trap.mistakes.len(), trap.likely_replies) {
-            (_, 1) => "the reply that looks".to_owned(),
+            (_, 1) => "the one reply that looks".to_owned(),
             (wrong, all) => format!("{wrong} of the {all} replies that look"),
         };
-        let mut words = format!(
-            "{best} invites {}: {share} best two moves ahead ({}).",
-            replies.join(", "),
-            text(trap.mean)
-        );
+        let replies = replies.join(", ");
+        let mut words = format!("{best} invites {replies}: {share} best two moves ahead.");
         if let Some(worst) = trap.mistakes.first() {
-            let value = mistake_worth(worst).text(self.game);
-            words += &format!(" The line {} gives {}: {value}.", short(&worst.line), self.mover);
+            let (reply, value) = (&worst.reply, mistake_worth(worst).text(self.game));
+            words += &format!(" After {reply}: {value}, for {}.", self.mover);
+        }
+        if trap.likely_replies > 1 {
+            words += &format!(" Over all {}: {}.", trap.likely_replies, text(trap.mean));
         }
         if trap.value != analysis.value {
-            words += &format!(" The risk, against the best reply: {}.", text(trap.value));
+            words += &format!(" Against the best reply, only: {}.", text(trap.value));
         }
         wrapped("Trap:     ", words.split_whitespace(), 11)
     }

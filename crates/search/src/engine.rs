@@ -231,8 +231,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
             alphabeta::search(task, means, &mut self.evaluator, reporter)
         })?;
         with_trap(&self.settings, request, analysis, |task, analysis, risk, reporter| {
-            let mut judge = Searcher::new(task, means, &mut self.evaluator);
-            judge.strict = task.limits.depth == Some(analysis.depth);
+            let judge = Searcher::new(task, means, &mut self.evaluator);
             traps::lay(task, judge, analysis, risk, reporter)
         })
     }

@@ -64,8 +64,7 @@ pub(crate) fn search<G: Game>(
         }
         let depth = if leap { last_depth } else { found.depth + 1 };
         let allowance = if leap { before.saturating_mul(LEAP_COST) } else { u64::MAX };
-        let (strict, aspiration) = (task.limits.depth == Some(depth), Aspiration::after(&scores));
-        let plan = Plan { depth, strict, last: &last, aspiration };
+        let plan = Plan { depth, last: &last, aspiration: Aspiration::after(&scores) };
         let pass = team.pass(&plan, node_limit.min(allowance))?;
         if !pass.finished && allowance < node_limit && !task.halt.is_due() {
             (leap, leap_from) = (false, 2 * found.depth);

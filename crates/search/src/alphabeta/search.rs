@@ -65,9 +65,9 @@ fn history_term<G: Game>(game: &G, state: &G::State) -> u64 {
 pub(crate) struct Searcher<'a, G: Game, E> {
     pub(super) path: Path<'a, G>,
     pub(super) evaluator: &'a mut E,
-    /// A strict search reuses a score only at the same depth and with the same history, so it gives
-    /// exactly what minimax would.
-    pub strict: bool,
+    /// A search with a limit on depth uses nothing that lies beyond it, nor anything found after
+    /// another history, so it gives exactly what minimax would.
+    strict: bool,
     /// The move to try first at the root.
     pub(super) favourite: Vec<Step<G::Action>>,
     pub(super) board: Option<Arc<Board>>,
@@ -125,7 +125,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         Searcher {
             path: task.path(),
             evaluator,
-            strict: false,
+            strict: task.limits.depth.is_some(),
             favourite: Vec::new(),
             board: None,
             table: means.table,
@@ -183,7 +183,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         }
 
         // 3. The table knows enough. Open windows go on regardless, to keep the line whole.
-        let (plain, key) = self.keys();
+        let key = self.key();
         let hit = self.table.get(key, ply);
         if !window.is_open()
             && let Some(verdict) = hit.as_ref().and_then(|hit| self.reuse(hit, window))
@@ -192,7 +192,6 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         }
 
         // 4. Search the children, the last best one first.
-        let hit = hit.or_else(|| self.strict.then(|| self.table.get(plain, ply))?);
         let first = hit.and_then(|hit| hit.record.best);
         let frame = &mut self.frames[top];
         (frame.window, frame.key) = (window, key);
@@ -334,12 +333,11 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         verdict
     }
 
-    /// The key of the position in hand for ordinary passes, and the key for this pass.
+    /// The key of the position in hand. Strict searches have keys of their own.
     #[inline]
-    fn keys(&mut self) -> (Key, Key) {
+    fn key(&mut self) -> Key {
         let (game, top, between_moves) =
             (self.path.game, self.path.top(), self.path.between_moves());
-        let left = self.depth - self.path.ply();
         let (state, _) = self.path.here();
         let history = match self.root_history {
             None => 0,
@@ -349,9 +347,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         };
         self.frames[top].history = history;
         // Seeding the second hash makes it independent of the first, even where that is `hash_of`.
-        let plain = Key { hash: game.hash(state), check: hash_of(&(history, state)) };
-        let salt = if self.strict { hash_of(&[history, left.into()]) } else { 0 };
-        (plain, Key { hash: plain.hash ^ salt, check: plain.check ^ salt })
+        Key { hash: game.hash(state), check: hash_of(&(history ^ u64::from(self.strict), state)) }
     }
 
     /// The verdict of a stored record, if it puts the position in hand outside the window.
@@ -367,13 +363,15 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             return None;
         };
         let ply = self.path.ply();
-        let deep_enough = depth >= self.depth - ply;
+        let left = self.depth - ply;
+        let deep_enough = depth == left || depth > left && !self.strict;
         if hit.certain {
             // A proof holds at any depth, but "no sooner loss" only as far as was searched.
             let lasting = bound.at_least
-                && match bound.score.end_ply() {
-                    Some(end) => bound.score.payoff() > 0 || end - ply <= depth,
-                    None => bound.score == Score::estimate(0),
+                && match bound.score.end_ply().map(|end| end - ply) {
+                    Some(moves) if bound.score.payoff() > 0 => !self.strict || moves <= left,
+                    Some(moves) => moves <= depth,
+                    None => !self.strict && bound.score == Score::estimate(0),
                 };
             return (deep_enough || lasting).then_some(verdict);
         }

@@ -36,11 +36,15 @@ fn minimax_and_alphabeta_give_the_oracles_value_at_each_depth() {
             let mut nodes = 0;
             oracle(&mut line.clone(), depth, 0, &mut nodes);
             assert_eq!(slow.nodes, nodes, "{case}");
-            if slow.proven || fast.proven {
+            // Where one side can't win, the game's bounds can prove a result that estimates hide.
+            if (slow.proven || fast.proven)
+                && (*game.bounds.start() >= 0 || *game.bounds.end() <= 0)
+            {
                 continue;
             }
-            assert_eq!(slow.value, fast.value, "{case}");
-            if game.has_estimate {
+            // Either may prove a draw where the other has only an estimate of 0.
+            assert_eq!(slow.value.number(&game), fast.value.number(&game), "{case}");
+            if game.has_estimate && !slow.proven && !fast.proven {
                 let expected = worth(&line, None, depth);
                 let value = match expected {
                     (0, estimate) => Value::Estimate(estimate as i32),

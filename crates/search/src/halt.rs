@@ -29,8 +29,9 @@ pub(crate) type Going<T> = Result<T, Halted>;
 pub(crate) struct Halt<'a> {
     stop: &'a AtomicBool,
     ended: &'a AtomicBool,
-    /// A deadline that no thread is watching.
-    unwatched: Option<Instant>,
+    deadline: Option<Instant>,
+    /// Whether no thread is watching the deadline.
+    unwatched: bool,
 }
 
 impl Halt<'_> {
@@ -41,7 +42,8 @@ impl Halt<'_> {
         work: impl FnOnce(Halt<'_>) -> T,
     ) -> T {
         let ended = &AtomicBool::new(deadline.is_some_and(|deadline| deadline <= Instant::now()));
-        let Some(deadline) = deadline else { return work(Halt { stop, ended, unwatched: None }) };
+        let halt = Halt { stop, ended, deadline, unwatched: false };
+        let Some(deadline) = deadline else { return work(halt) };
         thread::scope(|scope| {
             // Dropping the sender wakes the watcher, even if `work` panics.
             let (_working, done) = mpsc::channel::<()>();
@@ -49,15 +51,25 @@ impl Halt<'_> {
                 let _ = done.recv_timeout(deadline.saturating_duration_since(Instant::now()));
                 ended.store(true, Relaxed);
             });
-            work(Halt { stop, ended, unwatched: watcher.is_err().then_some(deadline) })
+            work(Halt { unwatched: watcher.is_err(), ..halt })
         })
     }
 
     #[inline]
     pub fn is_due(&self) -> bool {
-        self.stop.load(Relaxed)
-            || self.ended.load(Relaxed)
-            || self.unwatched.is_some_and(|deadline| deadline <= Instant::now())
+        self.stop.load(Relaxed) || self.ended.load(Relaxed) || self.unwatched && self.is_overdue()
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline <= Instant::now())
+    }
+
+    /// Reads the clock. While every core is busy, the watcher may wake many milliseconds late.
+    #[cold]
+    pub fn glance(&self) {
+        if self.is_overdue() {
+            self.end();
+        }
     }
 
     #[inline]

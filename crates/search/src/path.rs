@@ -13,6 +13,7 @@ const MOST_ACTIONS: usize = 1 << 17;
 
 /// More whole moves than this aren't listed, for the same reason.
 const MOST_MOVES: usize = 1 << 17;
+const NODES_PER_GLANCE: u64 = 256;
 
 /// An action in a line of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,6 +163,9 @@ impl<'a, G: Game> Path<'a, G> {
                 return Err(Halted::Limit);
             }
             self.nodes += 1;
+            if self.nodes.is_multiple_of(NODES_PER_GLANCE) {
+                self.halt.glance();
+            }
         }
         Ok(())
     }

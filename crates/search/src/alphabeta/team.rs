@@ -124,7 +124,8 @@ impl<'a, G: Game, E: Evaluator<G>> Team<'a, G, E> {
         thread::scope(|scope| {
             // A thread that the system refuses is done without.
             let spawn = |helper| thread::Builder::new().spawn_scoped(scope, || work(helper)).ok();
-            let helpers: Vec<_> = helpers.iter_mut().filter_map(spawn).collect();
+            let wanted = helpers.iter_mut().take_while(|_| !board.is_over() && !task.halt.is_due());
+            let helpers: Vec<_> = wanted.filter_map(spawn).collect();
             let mut best = work(leader)?;
             for helper in helpers {
                 let pass =

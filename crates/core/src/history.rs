@@ -75,6 +75,14 @@ impl History {
         Mark(self.entries.len())
     }
 
+    /// A hash of the keys noted since `mark`, or of all without one. It ignores their order, and the
+    /// digests of the parts of a history add up, wrapping, to that of the whole.
+    #[inline]
+    pub fn digest(&self, since: Option<Mark>) -> u64 {
+        let entries = self.entries.iter().skip(since.map_or(0, |mark| mark.0));
+        entries.fold(0, |sum, entry| sum.wrapping_add(crate::hash_of(&entry.key)))
+    }
+
     /// Forgets everything since `mark`.
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {

@@ -222,8 +222,10 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     fn alphabeta(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
         self.forest = Forest::new();
         self.table.limit(self.settings.memory);
-        if !self.settings.traps {
-            request.pace_passes(self.settings.limits.time);
+        match self.settings.traps {
+            // Searching the ties and the replies costs several times as much as the last pass.
+            true => request.late = request.limits.time.map(|time| time / 6),
+            false => request.pace_passes(self.settings.limits.time),
         }
         let means = means(&self.settings, &self.table, self.threads());
         let (part, objective) = (self.first_part(), self.objective(Method::AlphaBeta));

@@ -245,9 +245,10 @@ impl<'a, G: Game> Path<'a, G> {
         self.top = 0;
     }
 
-    /// The positions between moves since the root, up to the one in hand.
-    pub fn positions(&self) -> impl Iterator<Item = &G::State> {
-        self.levels[1..=self.top].iter().filter(|at| at.steps == 0).map(|at| &at.state)
+    /// The digest of the history that the actions after the first `top` have added.
+    #[inline]
+    pub fn history_after(&self, top: usize) -> u64 {
+        if top < self.top { self.cx.history().digest(Some(self.levels[top + 1].mark)) } else { 0 }
     }
 
     /// The legal whole moves here in the game's own order, or none if there are too many.

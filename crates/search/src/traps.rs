@@ -123,24 +123,18 @@ impl<'a, G: Game, J: Judge<'a, G>> Hunt<'_, 'a, G, J> {
         self.undecided = moves;
         self.sift(self.depth)?;
 
-        // On a budget, shallow searches first find the replies that lose at once.
-        let limits = self.task.limits;
-        let mut shallow = SIGHT + 2;
-        while shallow < self.depth && (limits.time.is_some() || limits.nodes.is_some()) {
-            self.punish(shallow)?;
-            shallow += shallow / 2;
-        }
-        self.punish(self.depth)?;
+        self.punish(0, self.depth)?;
 
         // A proof of the value needn't have reached the end of every other line.
-        let last_depth = limits.depth.unwrap_or(u32::MAX).min(self.judge.path().last_ply());
+        let last_depth =
+            self.task.limits.depth.unwrap_or(u32::MAX).min(self.judge.path().last_ply());
         for depth in self.depth + 1..=last_depth {
             let mut replies = self.candidates.iter().flat_map(|candidate| &candidate.replies);
             if !self.proven || self.undecided.is_empty() && replies.all(|reply| reply.settled) {
                 break;
             }
             self.sift(depth)?;
-            self.punish(depth)?;
+            self.punish(0, depth)?;
         }
         Ok(())
     }
@@ -204,12 +198,19 @@ impl<'a, G: Game, J: Judge<'a, G>> Hunt<'_, 'a, G, J> {
         }
         path.rewind();
         self.candidates.push(Candidate { play, replies });
+
+        // A budget may not last, so shallow searches first find the replies that lose soon.
+        let (limits, mut shallow) = (self.task.limits, SIGHT + 2);
+        while shallow < self.depth && (limits.time.is_some() || limits.nodes.is_some()) {
+            self.punish(self.candidates.len() - 1, shallow)?;
+            shallow += shallow / 2;
+        }
         Ok(())
     }
 
-    /// Searches what follows each likely reply.
-    fn punish(&mut self, depth: u32) -> Going<()> {
-        for Candidate { play, replies } in &mut self.candidates {
+    /// Searches what follows each likely reply, for the candidates from `first` on.
+    fn punish(&mut self, first: usize, depth: u32) -> Going<()> {
+        for Candidate { play, replies } in &mut self.candidates[first..] {
             let own = play.verdict.score;
             // Winning sooner or losing later is no gain.
             let alpha = if own.payoff() == 0 { own } else { Score::below_payoff(own.payoff() + 1) };
@@ -299,6 +300,10 @@ impl<'a, G: Game, J: Judge<'a, G>> Hunt<'_, 'a, G, J> {
             true => Value::MeanPayoff(shown_mean(task, chosen)),
             false => Value::Estimate((estimates / count).min(i32::MAX.into()) as i32),
         };
+        if let (Value::Estimate(now), Value::Estimate(before)) = (own.value, &mut analysis.value) {
+            // The table may have learned more since the first search.
+            *before = now.max(*before);
+        }
         let keeps_value = own.value == analysis.value;
         analysis.distance = own.distance.filter(|_| keeps_value);
         (analysis.best, analysis.line) = (Some(own.play), own.line);

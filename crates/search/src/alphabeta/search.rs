@@ -31,7 +31,7 @@ const DEPTH_TO_CLAIM: u32 = 3;
 struct Frame<A> {
     window: Window,
     key: Key,
-    /// The sum of [`history_term`] over the game so far.
+    /// The digest of the history. Rules see only how often each key has occurred, so it stands for all.
     history: u64,
     order: Order<A>,
     /// The index of the candidate being searched, and whether it has a null window.
@@ -53,13 +53,6 @@ impl<A> Frame<A> {
     fn remaining(&self) -> Window {
         Window { alpha: self.window.alpha.max(self.best.score), ..self.window }
     }
-}
-
-/// What a position between moves adds to the history. Rules see only how often each key has
-/// occurred, so a sum of these stands for the whole history.
-#[inline]
-fn history_term<G: Game>(game: &G, state: &G::State) -> u64 {
-    hash_of(&[game.repetition_key(state).unwrap_or(0), game.board_key(state).unwrap_or(0)])
 }
 
 pub(crate) struct Searcher<'a, G: Game, E> {
@@ -97,9 +90,8 @@ impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
         while self.frames.len() <= self.base {
             self.add_frame();
         }
-        let terms = self.path.positions().map(|state| history_term(self.path.game, state));
         let frame = &mut self.frames[self.base];
-        frame.history = self.root_history.map_or(0, |root| terms.fold(root, u64::wrapping_add));
+        frame.history = self.root_history.unwrap_or(0).wrapping_add(self.path.history_after(0));
         frame.best = Verdict::NO_MOVE;
 
         let mut judged = self.open(window)?;
@@ -119,9 +111,7 @@ impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
 
 impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     pub fn new(task: &Task<'a, G>, means: Means<'a>, evaluator: &'a mut E) -> Self {
-        let game = task.line.game();
-        let terms = task.line.states().iter().map(|state| history_term(game, state));
-        let has_history = !task.line.context().history().is_empty();
+        let (game, history) = (task.line.game(), task.line.context().history());
         Searcher {
             path: task.path(),
             evaluator,
@@ -134,7 +124,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             frames: Vec::new(),
             stakes: task.stakes,
             quiescence: means.quiescence && game.has_noisy_moves(),
-            root_history: has_history.then(|| terms.fold(0, u64::wrapping_add)),
+            root_history: (!history.is_empty()).then(|| history.digest(None)),
             base: 0,
             depth: 0,
         }
@@ -336,16 +326,13 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     /// The key of the position in hand. Strict searches have keys of their own.
     #[inline]
     fn key(&mut self) -> Key {
-        let (game, top, between_moves) =
-            (self.path.game, self.path.top(), self.path.between_moves());
+        let top = self.path.top();
+        if top > self.base && self.root_history.is_some() {
+            let added = self.path.history_after(top - 1);
+            self.frames[top].history = self.frames[top - 1].history.wrapping_add(added);
+        }
+        let (game, history) = (self.path.game, self.frames[top].history);
         let (state, _) = self.path.here();
-        let history = match self.root_history {
-            None => 0,
-            Some(_) if top == self.base => self.frames[top].history,
-            Some(_) if !between_moves => self.frames[top - 1].history,
-            Some(_) => self.frames[top - 1].history.wrapping_add(history_term(game, state)),
-        };
-        self.frames[top].history = history;
         // Seeding the second hash makes it independent of the first, even where that is `hash_of`.
         Key { hash: game.hash(state), check: hash_of(&(history ^ u64::from(self.strict), state)) }
     }

@@ -161,6 +161,7 @@ impl Layout {
     }
 
     /// How many forms begin a move.
+    #[inline]
     pub fn moves(&self) -> usize {
         self.tiers.last().map_or(0, |tier| tier.end)
     }

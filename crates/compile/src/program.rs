@@ -23,7 +23,7 @@ const WORK_PER_OPERATION: usize = 12;
 pub struct Compiled {
     pub program: Program,
     /// By [`Entry`].
-    pub entries: [Option<FunctionId>; Entry::LoggedPlayouts as usize + 1],
+    pub entries: [Option<FunctionId>; Entry::COUNT],
     pub layout: Layout,
     pub codings: Vec<Coding>,
     pub sites: Vec<(Span, String)>,

@@ -1,7 +1,7 @@
 //! The functions that the host calls. Each takes a source state, a target and one word.
 
 use plyground_core::{Player, limits};
-use plyground_lang::tree::{Expr, Rule, TextPart};
+use plyground_lang::tree::{Expr, Rule, TextPart, Trigger};
 
 use super::batches::{Batch, Kind};
 use super::choices::Walk;
@@ -51,12 +51,18 @@ pub enum Entry {
     LoggedPlayouts,
 }
 
+impl Entry {
+    pub const COUNT: usize = Entry::LoggedPlayouts as usize + 1;
+}
+
 impl Front<'_> {
     /// Builds an entry, unless the rules have no use for it.
     pub fn entry(&mut self, entry: Entry) -> Option<Built> {
         let rules = self.rules;
         let wanted = match entry {
-            Entry::Outcome => !rules.whens.is_empty(),
+            Entry::Outcome => {
+                rules.whens.iter().any(|when| !matches!(when.trigger, Trigger::Stuck))
+            }
             Entry::Estimate => rules.evaluate.is_some(),
             Entry::Priority => rules.rules.iter().any(|rule| rule.priority.is_some()),
             Entry::Noisy => rules.rules.iter().any(|rule| rule.noisy.is_some()),

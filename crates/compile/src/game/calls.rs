@@ -11,16 +11,37 @@ impl Code {
     /// # Safety
     /// The source must be a state of these rules, and the target as large as the entry needs. An
     /// action must be of a form that the state allows.
-    #[inline]
-    unsafe fn run(&self, entry: Entry, call: Call<'_>) -> Result<u64, Failed> {
-        let id = self.compiled.entries[entry as usize].expect("the entry was compiled");
-        match self.native.as_ref().and_then(|native| native.entry(id)) {
-            // SAFETY: the caller vouches for the buffers.
-            Some(code) => unsafe {
-                code.run(call.source.as_ptr(), call.target.as_mut_ptr(), call.argument, call.host)
-            },
-            None => interpret::run(&self.compiled.program, id, call),
+    #[inline(always)]
+    unsafe fn run(
+        &self,
+        entry: Entry,
+        source: &[u64],
+        target: &mut [u64],
+        argument: u64,
+        cx: Option<&mut Context>,
+    ) -> Result<u64, Failed> {
+        match &self.machine[entry as usize] {
+            // SAFETY: `self` keeps the code alive, and the caller vouches for the buffers.
+            Some(code) => unsafe { code.run(source.as_ptr(), target.as_mut_ptr(), argument, cx) },
+            None => self.interpret(entry, source, target, argument, cx),
         }
+    }
+
+    #[cold]
+    fn interpret(
+        &self,
+        entry: Entry,
+        source: &[u64],
+        target: &mut [u64],
+        argument: u64,
+        cx: Option<&mut Context>,
+    ) -> Result<u64, Failed> {
+        let id = self.compiled.entries[entry as usize].expect("the entry was compiled");
+        interpret::run(
+            &self.compiled.program,
+            id,
+            Call { source, target, argument, host: Services::of(cx) },
+        )
     }
 }
 
@@ -38,17 +59,16 @@ impl RuleGame {
     }
 
     /// Calls an entry that writes nothing. An action must be one that the state allows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn query(
         &self,
         entry: Entry,
         state: &RuleState,
         argument: u64,
-        host: Services<'_>,
+        cx: Option<&mut Context>,
     ) -> Result<u64, Failed> {
-        let call = Call { source: self.words(state), target: &mut [], argument, host };
         // SAFETY: the state is this game's, and these entries have no target.
-        unsafe { self.code.run(entry, call) }
+        unsafe { self.code.run(entry, self.words(state), &mut [], argument, cx) }
     }
 
     /// [`RuleGame::query`], with a fault left in the context.
@@ -60,12 +80,12 @@ impl RuleGame {
         argument: u64,
         cx: &mut Context,
     ) -> Checked<u64> {
-        let result = self.query(entry, state, argument, Services::of(cx));
+        let result = self.query(entry, state, argument, Some(cx));
         result.map_err(|failed| self.fault(&self.code, failed, cx))
     }
 
     /// Calls an entry that writes a state. An action must be one that the state allows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(
         &self,
         entry: Entry,
@@ -75,14 +95,10 @@ impl RuleGame {
         cx: &mut Context,
     ) -> Checked<u64> {
         self.words(to);
-        let call = Call {
-            source: self.words(from),
-            target: &mut to.words,
-            argument,
-            host: Services::of(cx),
-        };
         // SAFETY: both states are this game's, and so have its size.
-        unsafe { self.code.run(entry, call) }.map_err(|failed| self.fault(&self.code, failed, cx))
+        let result =
+            unsafe { self.code.run(entry, self.words(from), &mut to.words, argument, Some(cx)) };
+        result.map_err(|failed| self.fault(&self.code, failed, cx))
     }
 
     /// Calls an entry that writes the values of an action, which is always interpreted.
@@ -93,15 +109,8 @@ impl RuleGame {
         words: usize,
         cx: &mut Context,
     ) -> Checked<Vec<u64>> {
-        let (compiled, mut target) = (&self.code.compiled, vec![0; words]);
-        let id = compiled.entries[entry as usize].expect("the entry was compiled");
-        let call = Call {
-            source: self.words(state),
-            target: &mut target,
-            argument: action.0,
-            host: Services::of(cx),
-        };
-        match interpret::run(&compiled.program, id, call) {
+        let mut target = vec![0; words];
+        match self.code.interpret(entry, self.words(state), &mut target, action.0, Some(cx)) {
             Ok(0) => Err(cx.fail(Fault::new("the action is not one of this position's"))),
             Ok(_) => Ok(target),
             Err(failed) => Err(self.fault(&self.code, failed, cx)),
@@ -116,43 +125,43 @@ impl RuleGame {
         out: &mut Vec<RuleAction>,
         cx: &mut Context,
     ) -> Checked<()> {
-        let (source, mut wanted) = (self.words(state), 64);
+        let Some(code) = &self.code.machine[Entry::Actions as usize] else {
+            return self.list_slowly(state, out, cx);
+        };
         loop {
-            out.reserve(wanted);
             let spare = out.spare_capacity_mut();
             let room = spare.len().min(limits::ACTIONS_PER_POSITION);
-            let pointer = spare.as_mut_ptr().cast::<u64>();
-            let id =
-                self.code.compiled.entries[Entry::Actions as usize].expect("every game has it");
-            let result = match self.code.native.as_ref().and_then(|native| native.entry(id)) {
-                // SAFETY: the state is this game's, and the entry writes at most `room` actions,
-                // which are plain words.
-                Some(code) => unsafe {
-                    code.run(source.as_ptr(), pointer, room as u64, Services::of(cx))
-                },
-                None => {
-                    let mut target = vec![0; room.min(wanted)];
-                    let argument = target.len() as u64;
-                    let call =
-                        Call { source, target: &mut target, argument, host: Services::of(cx) };
-                    match interpret::run(&self.code.compiled.program, id, call) {
-                        Ok(count) if count <= argument => {
-                            out.extend(
-                                target[..count as usize].iter().map(|&word| RuleAction(word)),
-                            );
-                            return Ok(());
-                        }
-                        other => other.map(|needed| needed.max(room as u64 + 1)),
-                    }
-                }
-            };
+            let (source, target) = (self.words(state).as_ptr(), spare.as_mut_ptr().cast());
+            // SAFETY: the state is this game's, and the entry writes at most `room` actions, which
+            // are plain words.
+            let result = unsafe { code.run(source, target, room as u64, Some(cx)) };
             let count = result.map_err(|failed| self.fault(&self.code, failed, cx))? as usize;
             if count <= room {
                 // SAFETY: the machine code has written that many.
                 unsafe { out.set_len(out.len() + count) };
                 return Ok(());
             }
-            wanted = (2 * count).min(limits::ACTIONS_PER_POSITION);
+            out.reserve(more_room(count));
+        }
+    }
+
+    #[cold]
+    fn list_slowly(
+        &self,
+        state: &RuleState,
+        out: &mut Vec<RuleAction>,
+        cx: &mut Context,
+    ) -> Checked<()> {
+        let mut count = 0;
+        loop {
+            let room = more_room(count);
+            let (source, target) = (self.words(state), &mut vec![0; room]);
+            let result = self.code.interpret(Entry::Actions, source, target, room as u64, Some(cx));
+            count = result.map_err(|failed| self.fault(&self.code, failed, cx))? as usize;
+            if let Some(words) = target.get(..count) {
+                out.extend(words.iter().map(|&word| RuleAction(word)));
+                return Ok(());
+            }
         }
     }
 
@@ -169,9 +178,12 @@ impl RuleGame {
         let needed =
             if entry == Entry::Playouts { report::WORDS } else { report::LOG + report::LOG_LENGTH };
         assert!(target.len() >= needed && games > 0);
-        let call =
-            Call { source: self.words(from), target, argument: games, host: Services::of(cx) };
         // SAFETY: all code of this game is made from its rules, and the report has its room.
-        unsafe { code.run(entry, call) }
+        unsafe { code.run(entry, self.words(from), target, games, Some(cx)) }
     }
+}
+
+/// The room to offer a list that needs at least this much.
+fn more_room(needed: usize) -> usize {
+    (2 * needed).clamp(64, limits::ACTIONS_PER_POSITION)
 }

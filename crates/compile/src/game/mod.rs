@@ -19,7 +19,7 @@ use plyground_lang::tree::Rules;
 use crate::front::Entry;
 use crate::layout::{ENDED, FORM_SHIFT, MOVER, PAYOFF_SHIFT, PHASE_MASK, PHASE_SHIFT};
 use crate::program::{Compiled, MOST_OPERATIONS, TooLarge, compile};
-use crate::run::{Features, Native, Services};
+use crate::run::{Features, Machine, Native};
 
 /// The entries that are called too seldom to be worth machine code.
 const COLD: [Entry; 3] = [Entry::Setup, Entry::Describe, Entry::Text];
@@ -139,7 +139,9 @@ pub struct RuleGame {
 /// Compiled entries, and their machine code if there is any.
 struct Code {
     compiled: Compiled,
-    native: Option<Native>,
+    /// For each entry. The addresses point into `_owner`.
+    machine: [Option<Machine>; Entry::COUNT],
+    _owner: Option<Native>,
     backend: Backend,
 }
 
@@ -154,8 +156,9 @@ impl Code {
         };
         Code {
             backend: native.as_ref().map_or(Backend::Interpreter, |_| backend),
+            machine: std::array::from_fn(|entry| native.as_ref()?.entry(compiled.entries[entry]?)),
             compiled,
-            native,
+            _owner: native,
         }
     }
 
@@ -238,7 +241,7 @@ impl RuleGame {
 
     #[inline]
     fn key(&self, entry: Entry, state: &RuleState) -> Option<u64> {
-        self.code.has(entry).then(|| self.query(entry, state, 0, Services::none()).ok())?
+        self.code.has(entry).then(|| self.query(entry, state, 0, None).ok())?
     }
 }
 
@@ -255,7 +258,7 @@ impl Game for RuleGame {
         if state.words[0] & MOVER == 0 { Player::First } else { Player::Second }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self, state: &RuleState, cx: &mut Context) -> Checked<Option<Payoff>> {
         if state.ended().is_some() || state.phase() != 0 || !self.code.has(Entry::Outcome) {
             return Ok(state.ended());
@@ -274,7 +277,7 @@ impl Game for RuleGame {
         self.list(state, out, cx)
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(
         &self,
         from: &RuleState,
@@ -389,10 +392,8 @@ impl Game for RuleGame {
     #[inline]
     fn count_moves(&self, state: &RuleState, cx: &mut Context) -> Option<u64> {
         // After a fault the caller goes the long way, and finds the move that has it.
-        let count = self
-            .code
-            .has(Entry::Count)
-            .then(|| self.query(Entry::Count, state, 0, Services::of(cx)));
+        let count =
+            self.code.has(Entry::Count).then(|| self.query(Entry::Count, state, 0, Some(cx)));
         count?.ok().filter(|&count| count <= limits::ACTIONS_PER_POSITION as u64)
     }
 

@@ -4,11 +4,11 @@ mod emit;
 pub mod interpret;
 mod native;
 
-use plyground_core::{Context, History, Mark};
+use plyground_core::{Context, History, Mark, limits};
 
 use crate::flow::{Host, Site};
 
-pub use native::{Features, Native};
+pub use native::{Features, Machine, Native};
 
 /// A call of the rules met the fault at this site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,16 +31,14 @@ pub struct Services<'a> {
 }
 
 impl<'a> Services<'a> {
-    #[inline]
-    pub fn of(cx: &'a mut Context) -> Services<'a> {
+    /// Without a context, the history is empty.
+    #[inline(always)]
+    pub fn of(cx: Option<&'a mut Context>) -> Services<'a> {
+        let Some(cx) = cx else {
+            return Services { budget: limits::STEPS_PER_CALL, history: None };
+        };
         let (budget, mark) = (cx.step_budget(), cx.history().mark());
         Services { budget, history: Some((cx.history_mut(), mark)) }
-    }
-
-    /// For an entry that needs no context: the history is empty.
-    #[inline]
-    pub fn none() -> Services<'a> {
-        Services { budget: plyground_core::limits::STEPS_PER_CALL, history: None }
     }
 
     #[inline]

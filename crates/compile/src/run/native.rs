@@ -2,7 +2,6 @@
 #![allow(unsafe_code, reason = "this is where generated code is called")]
 
 use std::cmp::Reverse;
-use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, offset_of};
 use std::sync::Mutex;
 use std::thread;
@@ -57,8 +56,7 @@ const SAFE_STACK: usize = 32 << 10;
 pub struct Native {
     /// Locked never; the mutex only lets threads share the owner.
     module: ManuallyDrop<Mutex<JITModule>>,
-    /// The code of each entry, and the most bytes of stack that a call of it can take.
-    entries: Vec<Option<(Entry, usize)>>,
+    entries: Vec<Option<Machine>>,
     /// The code holds this address.
     tables: Box<[u64]>,
 }
@@ -117,46 +115,63 @@ impl Native {
             // the platform's C convention with the frame as its first argument.
             let code = unsafe { std::mem::transmute::<*const u8, Entry>(code) };
             let stack = reachable(program, &[id]).into_iter().map(|callee| stacks[callee]).sum();
-            native.entries[id] = Some((code, stack));
+            native.entries[id] = Some(Machine { address: code, stack });
         }
         Ok(native)
     }
 
     /// The code of an entry, if it was compiled.
-    #[inline]
-    pub fn entry(&self, id: FunctionId) -> Option<Code<'_>> {
-        self.entries[id].map(|(address, stack)| Code { address, stack, owner: PhantomData })
+    pub fn entry(&self, id: FunctionId) -> Option<Machine> {
+        self.entries[id]
     }
 }
 
-/// An entry in machine code, which lives as long as its owner.
-pub struct Code<'a> {
+/// An entry in machine code.
+#[derive(Clone, Copy)]
+pub struct Machine {
     address: Entry,
+    /// The most bytes of stack that a call can take.
     stack: usize,
-    owner: PhantomData<&'a Native>,
 }
 
-impl Code<'_> {
+impl Machine {
     /// # Safety
-    /// The source must be a state of the game that the program was built for, and the target must
-    /// have the room that this entry needs. The code checks no address.
-    #[inline]
+    /// The [`Native`] that gave it must be alive. The source must be a state of its game, and the
+    /// target must have the room that this entry needs. The code checks no address.
+    #[inline(always)]
     pub unsafe fn run(
         &self,
         source: *const u64,
         target: *mut u64,
         argument: u64,
-        host: Services<'_>,
+        cx: Option<&mut plyground_core::Context>,
     ) -> Result<u64, Failed> {
+        let host = Services::of(cx);
         let budget = host.budget.min(i64::MAX as u64) as i64;
         let mut frame = Frame { steps_left: budget, budget, fault: 0, host };
-        // SAFETY: the owner keeps the code alive, and the caller vouches for the buffers.
-        let mut go = || unsafe { (self.address)(&mut frame, source, target, argument) };
-        let result = match self.stack {
-            0..=SAFE_STACK => go(),
-            stack => stacker::maybe_grow(stack + SAFE_STACK, stack + 2 * SAFE_STACK, go),
+        // SAFETY: the caller vouches for the code and the buffers.
+        let result = unsafe {
+            match self.stack {
+                0..=SAFE_STACK => (self.address)(&mut frame, source, target, argument),
+                _ => self.run_with_stack(&mut frame, source, target, argument),
+            }
         };
         if frame.fault == 0 { Ok(result) } else { Err(Failed(frame.fault as u32 - 1)) }
+    }
+
+    /// # Safety
+    /// As for [`Machine::run`].
+    #[inline(never)]
+    unsafe fn run_with_stack(
+        &self,
+        frame: &mut Frame,
+        source: *const u64,
+        target: *mut u64,
+        argument: u64,
+    ) -> u64 {
+        // SAFETY: the caller vouches for the code and the buffers.
+        let go = || unsafe { (self.address)(frame, source, target, argument) };
+        stacker::maybe_grow(self.stack + SAFE_STACK, self.stack + 2 * SAFE_STACK, go)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `analyze`: progress, rankings, traps and clocks.
 
-use plyground::Game;
+use plyground::{Engine, Game, Method, Settings};
 use serde_json::{Value as Json, json};
 
 use crate::support::{failure, json, load, random_games, run};
@@ -80,6 +80,27 @@ fn material_is_counted_as_the_view_shows_it() {
                 game.view(state).material(&worth, mover),
                 "{name}"
             );
+        });
+    }
+}
+
+#[test]
+fn alphabeta_gives_minimaxs_value_in_random_positions() {
+    // Extra turns, transpositions at unequal depths, moves of several steps and repetition.
+    for (name, depth) in
+        [("kalah", 5), ("nim", 8), ("checkers", 4), ("morris", 3), ("go:size=3", 4)]
+    {
+        let game = load(name);
+        let mut engines = [Method::Minimax, Method::AlphaBeta].map(|method| {
+            let mut settings = Settings::new(method);
+            (settings.limits.depth, settings.quiescence) = (Some(depth), false);
+            Engine::new(&game, settings)
+        });
+        random_games(&game, 1, |line| {
+            let [slow, fast] = engines.each_mut().map(|engine| {
+                engine.search(line, &false.into(), |_| {}).unwrap().value.number(&game)
+            });
+            assert_eq!(slow, fast, "{name}: {:?}", line.moves());
         });
     }
 }

@@ -19,7 +19,6 @@ mod path;
 mod playout;
 mod random;
 mod report;
-mod request;
 mod score;
 mod settings;
 mod task;

@@ -61,7 +61,8 @@ fn minimax_and_alphabeta_give_the_oracles_value_at_each_depth() {
 fn deepening_proves_the_value_by_the_shortest_win_or_the_longest_loss() {
     for (seed, game) in games() {
         // One engine plays the whole game, so its table holds entries with other roots and histories.
-        let mut settings = settings(Method::AlphaBeta, |_| ());
+        let mut settings =
+            settings([Method::AlphaBeta, Method::Auto][seed as usize / 12 % 2], |_| ());
         settings.memory = [0, 300, 1 << 20, 1 << 20][seed as usize % 4];
         let (mut engine, mut line) = (Engine::new(&game, settings), Line::new(&game));
         let mut rng = Rng::new(seed);

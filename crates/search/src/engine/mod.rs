@@ -1,4 +1,7 @@
-//! The front door: one player of one game, and the choice of method for `auto`.
+//! The front door: one player of one game.
+
+mod auto;
+mod request;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,26 +10,22 @@ use std::time::Instant;
 use plyground_core::{Fault, Game, Line, Move, MoveError, Rng};
 
 use crate::alphabeta::{self, Searcher, Table};
-use crate::evaluate::Level;
 use crate::judge::Pass;
 use crate::mcts::{self, Forest, Means};
 use crate::minimax::Textbook;
 use crate::report::{Finding, Reporter};
-use crate::request::{ALL, Request};
 use crate::task::{Answer, Task};
 use crate::traps;
 use crate::{
     Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, montecarlo,
     random,
 };
+use request::{ALL, Request};
 
 const MOST_THREADS: usize = 256;
 /// Parts of a search's time and nodes, in eighths.
 const BEFORE_TRAPS: u32 = 4;
 const TO_PREPARE: u32 = 4;
-const TO_PROVE: u32 = 1;
-/// Where the limit is in playouts, each is worth this many nodes to an attempt at a proof.
-const NODES_PER_PLAYOUT: u64 = 32;
 
 /// A player of one game. It keeps its table from one search to the next.
 ///
@@ -168,46 +167,6 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         }
     }
 
-    /// Alpha-beta where there is a judge of positions worth having. Otherwise a short attempt at a
-    /// proof, and then MCTS.
-    fn auto(&mut self, request: &mut Request<'_, G>) -> Answer<G> {
-        let limits = request.limits;
-        if limits.playouts.is_none() || limits.depth.is_some() {
-            self.prepare(request);
-            if limits.depth.is_some() || self.evaluator.is_informed() {
-                return self.alphabeta(request);
-            }
-        }
-
-        let table_bytes = self.settings.memory / 4;
-        self.table.limit(table_bytes);
-        let objective = self.objective(Method::AlphaBeta);
-        let as_nodes = limits.playouts.map(|games| games.saturating_mul(NODES_PER_PLAYOUT));
-        request.limits.nodes = limits.nodes.into_iter().chain(as_nodes).min();
-        let means = means(&self.settings, &self.table, self.threads());
-        let rank = std::mem::take(&mut request.rank);
-        let prove = |request: &mut Request<'_, G>, eighths| {
-            request.stage(eighths, objective, |task, reporter| {
-                alphabeta::search(task, means, &mut Level, reporter)
-            })
-        };
-        let mut attempt = prove(request, TO_PROVE)?;
-        request.rank = rank;
-        if !attempt.proven && attempt.distance.is_none() && !request.stop.load(Relaxed) {
-            request.limits = limits;
-            return self.mcts(request, self.settings.memory - table_bytes);
-        }
-
-        // The winner is known, so playouts have nothing to add. The rest goes on the margin, the
-        // other moves and the traps.
-        if !attempt.proven && objective == Objective::Payoff || rank > 1 {
-            attempt = keep_the_better_proof(attempt, prove(request, self.first_part())?, rank);
-        }
-        with_trap(&self.settings, request, attempt, |task, analysis, risk, reporter| {
-            traps::lay(task, Searcher::new(task, means, &mut Level), analysis, risk, reporter)
-        })
-    }
-
     fn textbook(&mut self, request: &mut Request<'_, G>, method: Method) -> Answer<G> {
         let (part, objective) = (self.first_part(), self.objective(method));
         let analysis = request.stage(part, objective, |task, reporter| {
@@ -315,21 +274,6 @@ fn with_trap<G: Game>(
     let (objective, risk) =
         (settings.objective.unwrap_or(Objective::Payoff), settings.risk.max(0.0));
     request.stage(ALL, objective, |task, reporter| lay(task, analysis, risk, reporter))
-}
-
-/// The later of two attempts at a proof, unless it was stopped before it knew as much.
-fn keep_the_better_proof<A: Eq>(
-    first: Analysis<A>,
-    later: Analysis<A>,
-    rank: usize,
-) -> Analysis<A> {
-    let width = |of: &Analysis<_>| of.bounds.end().abs_diff(*of.bounds.start());
-    if (later.proven || later.distance.is_some()) && width(&later) <= width(&first) {
-        return later;
-    }
-    let others = later.moves.into_iter().filter(|other| Some(&other.play) != first.best.as_ref());
-    let moves = first.moves.into_iter().chain(others).take(rank).collect();
-    Analysis { nodes: later.nodes, seconds: later.seconds, moves, ..first }
 }
 
 /// Those of `moves` that can be played.

@@ -102,11 +102,12 @@ fn a_trap_is_named() {
 /// `a` ends at 5. After `b` the opponent's right reply ends at `defended`, and the one that looks
 /// better at 9.
 fn bait(defended: Payoff, traps: &Settings) -> (String, Value, Option<Value>) {
-    let mut spots = vec![Spot::turn(First, &[1, 2]), Spot::end(5), Spot::turn(Second, &[3, 5, 7])];
-    for (estimate, to) in [(0, 4), (0, 9), (0, 6), (0, 10), (0, 8), (30, 11)] {
-        spots.push(Spot { estimate, ..Spot::turn([First, Second][spots.len() % 2 ^ 1], &[to]) });
+    let mut spots = vec![Spot::turn(First, &[1, 2]), Spot::end(5), Spot::turn(Second, &[3, 6])];
+    for (estimate, payoff) in [(0, defended), (30, 9)] {
+        let at = spots.len();
+        let in_sight = Spot { estimate, ..Spot::turn(Second, &[at + 2]) };
+        spots.extend([Spot::turn(First, &[at + 1]), in_sight, Spot::end(payoff)]);
     }
-    spots.extend([5.max(defended), defended, 9].map(Spot::end));
     let analysis = analyze(&Line::new(&Graph::new(spots)), traps.clone());
     (analysis.line[0].clone(), analysis.value, analysis.trap.map(|trap| trap.value))
 }

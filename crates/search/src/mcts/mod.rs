@@ -54,7 +54,6 @@ struct Team<'a, G: Game> {
     size: u64,
     policy: Policy,
     games_per_leaf: u64,
-    news_walks: u64,
     post: Post<G::Action>,
     nodes: AtomicU64,
     games: AtomicU64,
@@ -81,9 +80,7 @@ pub(crate) fn search<G: Game>(
     let policy = Policy::new(settings, freedom);
     let (post, nodes, games) = (Post::new(size), 0.into(), 0.into());
     let games_per_leaf = 1;
-    let news_walks = NEWS_WALKS;
-    let team =
-        &Team { task, size: size as u64, policy, games_per_leaf, news_walks, post, nodes, games };
+    let team = &Team { task, size: size as u64, policy, games_per_leaf, post, nodes, games };
     let describe = |trees: &[Tree<G::Action>], reporter: &mut Reporter<'_, G>| {
         let (nodes, games) = (team.nodes.load(Relaxed), team.games.load(Relaxed));
         reporter.describe(&choice::read(task, trees), nodes, games, task.halt)
@@ -126,7 +123,7 @@ impl<G: Game> Team<'_, G> {
             spread: Spread::default(),
             ranks: task.rank > 1,
             games_per_leaf: self.games_per_leaf,
-            newsworthy: self.news_walks * self.games_per_leaf * (self.size - 1),
+            newsworthy: NEWS_WALKS * self.games_per_leaf * (self.size - 1),
             game_limit: share(task.limits.playouts),
             games: 0,
             walks: 0,

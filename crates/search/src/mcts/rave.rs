@@ -36,25 +36,22 @@ impl Ledger {
 
     #[inline]
     pub fn key<G: Game>(&self, game: &G, action: G::Action) -> u16 {
-        match self.indexed {
-            true => game.action_index(action).min(self.credits.len() - 1) as u16,
-            false => (hash_of(&action) as usize % HASHED_KEYS) as u16,
-        }
+        key(game, action, self.indexed, self.credits.len())
     }
 
     /// Credits a playout's `reward`, which is the first player's, to whoever played each action first.
     #[inline]
     pub fn note_playout<G: Game>(&mut self, game: &G, played: &[(Player, G::Action)], reward: f32) {
         self.stamp = self.stamp.wrapping_add(1);
-        let rewards = [reward, -reward];
-        for &(player, action) in played {
-            let key = self.key(game, action);
-            let credit = &mut self.credits[usize::from(key)];
-            if std::mem::replace(&mut credit.stamp, self.stamp) != self.stamp {
-                credit.games[player.index()] += 1.0;
-                credit.total[player.index()] += rewards[player.index()];
-                self.touched.push(key);
-            }
+        let (stamp, indexed, rewards) = (self.stamp, self.indexed, [reward, -reward]);
+        let (credits, before) = (&mut self.credits[..], self.touched.len());
+        let keys = played.iter().map(|&(_, action)| key(game, action, indexed, credits.len()));
+        self.touched.extend(keys);
+        for (&key, &(player, _)) in self.touched[before..].iter().zip(played) {
+            let credit = &mut credits[usize::from(key)];
+            let first = f32::from(std::mem::replace(&mut credit.stamp, stamp) != stamp);
+            credit.games[player.index()] += first;
+            credit.total[player.index()] += first * rewards[player.index()];
         }
     }
 
@@ -106,8 +103,20 @@ impl Ledger {
 
     #[inline]
     pub fn clear(&mut self) {
-        for key in self.touched.drain(..) {
-            self.credits[usize::from(key)] = Credit::default();
+        let credits = &mut self.credits[..];
+        if self.touched.len() > credits.len() / 2 {
+            credits.fill(Credit::default());
+        } else {
+            self.touched.iter().for_each(|&key| credits[usize::from(key)] = Credit::default());
         }
+        self.touched.clear();
+    }
+}
+
+#[inline]
+fn key<G: Game>(game: &G, action: G::Action, indexed: bool, count: usize) -> u16 {
+    match indexed {
+        true => game.action_index(action).min(count - 1) as u16,
+        false => (hash_of(&action) as usize % HASHED_KEYS) as u16,
     }
 }

@@ -3,6 +3,24 @@
 use super::MctsSettings;
 use super::tree::{CLOSED, Edge, Id, LANES, Tree};
 
+// The numbers in this file come from self-play in games of several kinds.
+
+/// While shared results guide a node, more exploration would only drown them. As its own games take
+/// over it needs as much as plain UCT, or it would never find where the shared results mislead.
+const EXPLORATION: (f32, f32) = (0.03, 0.4);
+/// A node is half way between the two when it has this many times the games that they are worth.
+const HANDOVER: f32 = 50.0;
+
+/// How many games shared results may be worth, given the freedom of the order of moves.
+fn trust(freedom: f32) -> f32 {
+    match freedom {
+        ..0.12 => 0.0,
+        ..0.8 => 100.0,
+        ..0.95 => 100.0 * 20f32.powf((freedom - 0.8) / 0.15),
+        _ => 2000.0,
+    }
+}
+
 /// The payoffs so far. They scale exploration, since the game's bounds may be far wider.
 #[derive(Default)]
 pub(crate) struct Spread {
@@ -42,8 +60,8 @@ impl Spread {
 /// The weights of the upper confidence bound.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Policy {
-    /// For rewards from -1 to 1.
-    exploration: f32,
+    /// In a new node and in a well-known one, for rewards from 0 to 1.
+    exploration: (f32, f32),
     /// The most games that shared results are worth; 0 if none are shared.
     rave: f32,
 }
@@ -51,11 +69,12 @@ pub(crate) struct Policy {
 impl Policy {
     /// `freedom` is the share of the game's moves that can be played in any order.
     pub fn new(settings: MctsSettings, freedom: f32) -> Policy {
-        let rave =
-            settings.rave.map_or(if freedom > 0.6 { 1000.0 } else { 0.0 }, |games| games as f32);
-        let usual = if rave > 0.0 { 0.1 } else { 0.45 };
-        let exploration = settings.exploration.filter(|c| !c.is_nan()).unwrap_or(usual);
-        Policy { exploration: 2.0 * exploration.clamp(0.0, 1e6) as f32, rave }
+        let rave = settings.rave.map_or_else(|| trust(freedom), |games| games as f32);
+        let exploration = match settings.exploration.filter(|weight| !weight.is_nan()) {
+            Some(weight) => [weight.clamp(0.0, 1e6) as f32; 2].into(),
+            None => EXPLORATION,
+        };
+        Policy { exploration, rave }
     }
 
     #[inline]
@@ -69,7 +88,10 @@ impl Policy {
     /// `1 / (1/s + 1/rave)` of its own. That is Gelly and Silver's schedule of least squared error.
     #[inline]
     pub fn select<A: Copy + Eq>(self, tree: &Tree<A>, id: Id, scale: Scale) -> Edge {
-        let curiosity = self.exploration * (tree.node(id).results.games as f32 + 2.0).ln().sqrt();
+        let ((early, late), all) = (self.exploration, tree.node(id).results.games as f32 + 2.0);
+        let exploration = early + (late - early) * all / (all + HANDOVER * self.rave);
+        // Rewards run from -1 to 1, which is twice the usual range.
+        let curiosity = 2.0 * exploration * all.ln().sqrt();
         // As in Bernstein's bound, payoffs that are rare but large call for more first tries.
         let patience = curiosity * curiosity * scale.excess / scale.deviation;
         // Without shared results to go by, every action is tried once first.

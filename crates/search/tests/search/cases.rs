@@ -42,17 +42,6 @@ fn a_bound_is_not_taken_for_a_tie() {
     }
 }
 
-#[test]
-fn mcts_sees_the_obvious_for_every_seed() {
-    for moves in ["a1 a2 b1 b2", "a1 b2 b1"] {
-        for (seed, playouts) in (0..200).zip([30, 100, 1000, 10_000].into_iter().cycle()) {
-            let mut settings = settings(Method::Mcts, |to| to.playouts = Some(playouts));
-            (settings.seed, settings.threads) = (seed, Some(2));
-            assert_eq!(analyze(&after(&TicTacToe, moves), settings).line[0], "c1", "seed {seed}");
-        }
-    }
-}
-
 /// The first move ends the game with `payoff`; the second goes on for ever.
 fn end_or_go_on(payoff: i64, estimate: i32) -> Graph {
     let endless = Spot { estimate, ..Spot::turn(First, &[2]) };

@@ -5,6 +5,7 @@ mod depth;
 mod games;
 mod graph;
 mod limits;
+mod playouts;
 mod threads;
 mod trace;
 mod traps;

@@ -19,11 +19,20 @@ const STRETCH_ACTIONS: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pace {
-    /// Action by action, while adding up the games, their actions and their time.
-    Trial(u32, usize, Duration),
+    /// Action by action, while taking their measure.
+    Trial(Trial),
     Stepwise,
     /// Up to this many games in one call of the rules.
     Whole(u64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Trial {
+    games: u32,
+    actions: usize,
+    time: Duration,
+    /// It is left out of the mean, since the system may have paused the thread.
+    slowest: Duration,
 }
 
 pub(crate) struct Playouts<G: Game> {
@@ -46,7 +55,7 @@ impl<G: Game> Playouts<G> {
     /// Playouts in which each legal action is equally likely.
     pub fn uniform(game: &G, repeatable: bool) -> Self {
         Playouts {
-            pace: Pace::Trial(0, 0, Duration::ZERO),
+            pace: Pace::Trial(Trial::default()),
             repeatable,
             guided: false,
             saw_negative_priority: false,
@@ -62,6 +71,11 @@ impl<G: Game> Playouts<G> {
     /// Playouts that avoid actions of negative priority, if the first games meet any.
     pub fn guided(game: &G, repeatable: bool) -> Self {
         Playouts { guided: true, ..Playouts::uniform(game, repeatable) }
+    }
+
+    /// Whether a game takes no more than a few microseconds.
+    pub fn are_quick(&self) -> bool {
+        matches!(self.pace, Pace::Whole(32..))
     }
 
     /// Plays from one to `most` games.
@@ -118,22 +132,25 @@ impl<G: Game> Playouts<G> {
             }
             Halted::Limit => halted,
         })?;
-        if let (Pace::Trial(games, actions, time), Some(began)) = (self.pace, began) {
-            self.note_trial(games + 1, actions + self.played.len(), time + began.elapsed());
+        if let (Pace::Trial(trial), Some(began)) = (self.pace, began) {
+            self.note_trial(trial, began.elapsed());
         }
         let mut tally = Tally::default();
         tally.record(payoff, moves);
         Ok(tally)
     }
 
-    fn note_trial(&mut self, games: u32, actions: usize, time: Duration) {
-        if games < TRIAL_GAMES {
-            self.pace = Pace::Trial(games, actions, time);
+    fn note_trial(&mut self, mut trial: Trial, time: Duration) {
+        (trial.games, trial.actions) = (trial.games + 1, trial.actions + self.played.len());
+        (trial.time, trial.slowest) = (trial.time + time, trial.slowest.max(time));
+        if trial.games < TRIAL_GAMES {
+            self.pace = Pace::Trial(trial);
             return;
         }
         self.guided = self.saw_negative_priority;
-        let by_actions = (STRETCH_ACTIONS * games as usize / actions.max(1)) as u64;
-        let by_time = ((STRETCH * games).as_nanos() / time.as_nanos().max(1)) as u64;
+        let each = (trial.time - trial.slowest) / (TRIAL_GAMES - 1);
+        let by_time = (STRETCH.as_nanos() / each.as_nanos().max(1)) as u64;
+        let by_actions = (STRETCH_ACTIONS * TRIAL_GAMES as usize / trial.actions.max(1)) as u64;
         self.pace = match if self.repeatable { by_actions } else { by_time } {
             most @ 1.. if !self.guided => Pace::Whole(most),
             _ => Pace::Stepwise,

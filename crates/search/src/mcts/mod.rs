@@ -9,6 +9,8 @@ mod proof;
 mod rave;
 mod select;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod worker;
 
@@ -53,7 +55,6 @@ struct Team<'a, G: Game> {
     task: &'a Task<'a, G>,
     size: u64,
     policy: Policy,
-    games_per_leaf: u64,
     post: Post<G::Action>,
     nodes: AtomicU64,
     games: AtomicU64,
@@ -79,8 +80,7 @@ pub(crate) fn search<G: Game>(
     let freedom = task.settle(&mut path, freedom)?.unwrap_or(0.0);
     let policy = Policy::new(settings, freedom);
     let (post, nodes, games) = (Post::new(size), 0.into(), 0.into());
-    let games_per_leaf = 1;
-    let team = &Team { task, size: size as u64, policy, games_per_leaf, post, nodes, games };
+    let team = &Team { task, size: size as u64, policy, post, nodes, games };
     let describe = |trees: &[Tree<G::Action>], reporter: &mut Reporter<'_, G>| {
         let (nodes, games) = (team.nodes.load(Relaxed), team.games.load(Relaxed));
         reporter.describe(&choice::read(task, trees), nodes, games, task.halt)
@@ -122,10 +122,11 @@ impl<G: Game> Team<'_, G> {
             walked: Vec::new(),
             spread: Spread::default(),
             ranks: task.rank > 1,
-            games_per_leaf: self.games_per_leaf,
-            newsworthy: NEWS_WALKS * self.games_per_leaf * (self.size - 1),
+            games_per_leaf: 1,
+            newsworthy: NEWS_WALKS * (self.size - 1),
             game_limit: share(task.limits.playouts),
             games: 0,
+            moves: 0,
             walks: 0,
         };
 
@@ -138,8 +139,11 @@ impl<G: Game> Team<'_, G> {
             if task.settle(&mut worker.path, walks)?.is_none() || worker.is_done() {
                 break;
             }
+            if task.limits.time.is_some() && task.limits.playouts.is_none() {
+                worker.fit_games_to_walks();
+            }
             if self.size > 1 {
-                courier.send(worker.tree, worker.newsworthy);
+                courier.send(worker.tree, worker.newsworthy * worker.games_per_leaf);
                 courier.receive(worker.tree);
             }
             if round > 1 && round.is_power_of_two() {

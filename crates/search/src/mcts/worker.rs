@@ -14,6 +14,9 @@ use crate::playout::{Playouts, mean_reward};
 
 /// In a ranking, one walk in this many goes to the move with the fewest games.
 const RANKING_TURN: u64 = 3;
+/// A walk costs about as much as this many moves of a quick playout.
+const MOVES_PER_WALK: u64 = 90;
+const MOST_PER_LEAF: u64 = 4;
 
 pub(crate) struct Worker<'a, G: Game> {
     pub path: Path<'a, G>,
@@ -29,10 +32,12 @@ pub(crate) struct Worker<'a, G: Game> {
     /// Whether every move needs a value, and not just the best.
     pub ranks: bool,
     pub games_per_leaf: u64,
-    /// The other threads hear at once of a proof about a node with this many games.
+    /// The other threads hear at once of a proof about a node that has been walked this often.
     pub newsworthy: u64,
     pub game_limit: u64,
     pub games: u64,
+    /// In all those games.
+    pub moves: u64,
     pub walks: u64,
 }
 
@@ -46,6 +51,14 @@ impl<G: Game> Worker<'_, G> {
 
     pub fn is_done(&self) -> bool {
         self.is_solved() || self.games >= self.game_limit
+    }
+
+    /// For a search against the clock: games that are much quicker than a walk come several to a leaf.
+    pub fn fit_games_to_walks(&mut self) {
+        if self.playouts.are_quick() {
+            let fitting = MOVES_PER_WALK.saturating_mul(self.games) / self.moves.max(1);
+            self.games_per_leaf = fitting.clamp(1, MOST_PER_LEAF);
+        }
     }
 
     /// Walks from the root to a leaf, and learns from it. Every walk plays a game or adds to a proof.
@@ -139,6 +152,7 @@ impl<G: Game> Worker<'_, G> {
             moves += tally.moves;
         }
         self.games += results.games;
+        self.moves += moves;
         if moves > 0 || self.path.has_move()? {
             return Ok((results, false));
         }
@@ -157,7 +171,7 @@ impl<G: Game> Worker<'_, G> {
             let node = self.tree.node(child);
             let unknown = Proof::between(self.tree.stakes.range(node.mover));
             let is_news = node.proof != unknown;
-            urgent |= is_news && node.results.games >= self.newsworthy;
+            urgent |= is_news && node.results.games >= self.newsworthy * self.games_per_leaf;
             self.tree.node_mut(child).urgent |= urgent;
             if is_news {
                 self.tree.review(id);

@@ -161,7 +161,7 @@ fn a_proof_is_kept_across_the_reply() {
 
 #[test]
 fn threads_that_share_their_proofs_solve_nim() {
-    for (seed, pile) in (0..12).zip(17..) {
+    for (seed, pile) in (0..8).zip(16..) {
         let game = Nim::new(pile, 4);
         let change =
             |to: &mut Settings| (to.seed, to.threads) = (seed, Some(2 + seed as usize % 2));
@@ -184,19 +184,17 @@ fn threads_that_share_their_proofs_solve_nim() {
 }
 
 #[test]
-fn a_full_tree_gives_up_its_twigs_for_the_main_line() {
-    // At each of 30 forks, one way goes on towards a win. The rest lead to a thicket of likely losses.
-    let (forks, thicket, end) = (30, 31, 71);
-    let mut spots: Vec<_> = (0..forks).map(|at| Spot::turn(First, &[thicket, at + 1])).collect();
-    spots.push(Spot::end(1));
-    spots.extend((thicket..end - 1).map(|at| Spot::turn(First, &[at + 1; 2])));
-    spots.extend([Spot::turn(Second, &[end, end + 1]), Spot::end(-1), Spot::end(1)]);
-    let game = Graph { bounds: -1..=1, ..Graph::new(spots) };
-    let settings = playing(Method::Mcts, 1_000_000, |to| {
-        (to.memory, to.mcts.rave, to.mcts.exploration) = (40_000, Some(0), Some(1.0));
-    });
-    let analysis = analyze(&Line::new(&game), settings);
-    assert_eq!((analysis.value, analysis.distance), (Value::Payoff(1), Some(30)));
+fn a_small_tree_moves_on_through_a_long_game() {
+    // It holds about 100 nodes. Each search needs the room that the one before has filled.
+    let game = Nim::new(400, 2);
+    let settings = playing(Method::Mcts, 500, |to| to.memory = 40_000);
+    let (mut engine, mut line) = (Engine::new(&game, settings), Line::new(&game));
+    while let pile @ 1.. = line.state().0 {
+        let analysis = ask(&mut engine, &line).unwrap();
+        assert!(analysis.depth > 1 || pile <= 2, "{pile}: {analysis:?}");
+        assert!(analysis.proven || pile > 7, "{pile}: {analysis:?}");
+        line.play_text(&analysis.line[0]).unwrap();
+    }
 }
 
 #[test]

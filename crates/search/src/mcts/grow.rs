@@ -8,7 +8,7 @@ use super::worker::Worker;
 use crate::halt::{Going, Halt};
 use crate::path::{Step, priority};
 
-/// A leaf is expanded after one visit and two more for each block of siblings, up to this many.
+/// A leaf is expanded after two visits for every eight siblings, up to this many.
 /// That keeps wide trees small.
 const LATEST_EXPANSION: u64 = 16;
 /// A full tree first loses its nodes with fewer games than this.
@@ -87,8 +87,8 @@ impl<G: Game> Worker<'_, G> {
             return None;
         }
         let at_once = id == self.tree.root || self.path.ply() == 0 || self.tree.node(id).sharp;
-        let visits = || LATEST_EXPANSION.min(2 * self.tree.chain(id).take(8).count() as u64);
-        if !at_once && (games == 0 || games < visits() * self.games_per_leaf) {
+        let visits = LATEST_EXPANSION.min(2 * u64::from(self.tree.node(id).width).div_ceil(8));
+        if !at_once && games < visits * self.games_per_leaf {
             return None;
         }
         let child = self.tree.sprout(id, edge);
@@ -169,6 +169,7 @@ impl<G: Game> Worker<'_, G> {
             }
             (results, _) => results.mean(),
         };
+        tree.node_mut(id).width = shoots.len() as u32;
         let (per_priority, mut last) = (PRIORITY_BONUS / greatest as f32, id);
         for shoot in shoots {
             let edge @ Edge { block, lane } = tree.append(last, shoot.step, shoot.turned)?;
@@ -192,9 +193,10 @@ impl<G: Game> Worker<'_, G> {
             return;
         }
         let tree = &mut *self.tree;
-        let (mover, key) =
+        // Whether a node's first action ends its move tells the steps of most moves apart.
+        let (mover, ends) =
             (tree.node(id).mover, |id: Id| tree.step(Edge { block: id, lane: 0 }).ends_move);
-        let alike = |above: &Id| tree.node(*above).mover == mover && key(*above) == key(id);
+        let alike = |above: &Id| tree.node(*above).mover == mover && ends(*above) == ends(id);
         if let Some(above) = self.walked.iter().rev().map(|&(above, _)| above).find(alike) {
             self.ledger.copy_from(tree, above, INHERITED_GAMES);
             self.ledger.pay(tree, id);

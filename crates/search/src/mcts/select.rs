@@ -5,10 +5,14 @@ use super::tree::{CLOSED, Edge, Id, LANES, Tree};
 
 // The numbers in this file come from self-play in games of several kinds.
 
-/// While shared results guide a node, more exploration would only drown them. As its own games take
-/// over it needs as much as plain UCT, or it would never find where the shared results mislead.
-const EXPLORATION: (f32, f32) = (0.03, 0.4);
-/// A node is half way between the two when it has this many times the games that they are worth.
+/// The weight of exploration in a node that is new, and in one that is well known. A search that
+/// stays greedy follows a few deep lines, and trusts what luck made of them.
+const EXPLORATION: (f32, f32) = (0.4, 1.0);
+/// A node is half way between the two at this many games, times the square of its width.
+const WELL_KNOWN: f32 = 100.0;
+/// The weight while shared results guide a node. More would only drown them.
+const GUIDED_EXPLORATION: f32 = 0.03;
+/// A node is half way past that when it has this many times the games that they are worth.
 const HANDOVER: f32 = 50.0;
 
 /// How many games shared results may be worth, given the freedom of the order of moves.
@@ -60,8 +64,8 @@ impl Spread {
 /// The weights of the upper confidence bound.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Policy {
-    /// In a new node and in a well-known one, for rewards from 0 to 1.
-    exploration: (f32, f32),
+    /// For rewards from 0 to 1, if it is the same in every node.
+    exploration: Option<f32>,
     /// The most games that shared results are worth; 0 if none are shared.
     rave: f32,
 }
@@ -70,10 +74,8 @@ impl Policy {
     /// `freedom` is the share of the game's moves that can be played in any order.
     pub fn new(settings: MctsSettings, freedom: f32) -> Policy {
         let rave = settings.rave.map_or_else(|| trust(freedom), |games| games as f32);
-        let exploration = match settings.exploration.filter(|weight| !weight.is_nan()) {
-            Some(weight) => [weight.clamp(0.0, 1e6) as f32; 2].into(),
-            None => EXPLORATION,
-        };
+        let weight = settings.exploration.filter(|weight| !weight.is_nan());
+        let exploration = weight.map(|weight| weight.clamp(0.0, 1e6) as f32);
         Policy { exploration, rave }
     }
 
@@ -82,16 +84,25 @@ impl Policy {
         self.rave > 0.0
     }
 
+    /// The weight of exploration in a node with this many games and actions.
+    #[inline]
+    fn exploration(self, games: f32, width: f32) -> f32 {
+        let between = |(from, to): (f32, f32), half| from + (to - from) * (games / (games + half));
+        self.exploration.unwrap_or_else(|| {
+            let unguided = between(EXPLORATION, WELL_KNOWN * width * width);
+            between((GUIDED_EXPLORATION, unguided), HANDOVER * self.rave)
+        })
+    }
+
     /// The open action with the best bound.
     ///
     /// An action's value is the mean of its own `n` games and its `s` shared ones, which count as
     /// `1 / (1/s + 1/rave)` of its own. That is Gelly and Silver's schedule of least squared error.
     #[inline]
     pub fn select<A: Copy + Eq>(self, tree: &Tree<A>, id: Id, scale: Scale) -> Edge {
-        let ((early, late), all) = (self.exploration, tree.node(id).results.games as f32 + 2.0);
-        let exploration = early + (late - early) * all / (all + HANDOVER * self.rave);
+        let all = tree.node(id).results.games as f32 + 2.0;
         // Rewards run from -1 to 1, which is twice the usual range.
-        let curiosity = 2.0 * exploration * all.ln().sqrt();
+        let curiosity = 2.0 * self.exploration(all, tree.node(id).width as f32) * ln(all).sqrt();
         // As in Bernstein's bound, payoffs that are rare but large call for more first tries.
         let patience = curiosity * curiosity * scale.excess / scale.deviation;
         // Without shared results to go by, every action is tried once first.
@@ -117,6 +128,12 @@ impl Policy {
         let lane = (1..LANES).fold(0, |top, lane| if best[lane] > best[top] { lane } else { top });
         Edge { block: blocks[lane], lane }
     }
+}
+
+/// The natural logarithm to within 0.06, read off the bits of a number from 1 up.
+#[inline]
+fn ln(number: f32) -> f32 {
+    (number.to_bits() - 1f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
 
 /// For a ranking: the action with the fewest games, among those that lead to an unsettled move.

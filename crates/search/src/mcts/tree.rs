@@ -62,6 +62,8 @@ pub(crate) struct Node {
     pub results: Results,
     /// This thread's results that the others haven't heard of.
     pub untold: Results,
+    /// How many actions it has, once it is expanded.
+    pub width: u32,
     pub mover: Player,
     /// Whether the others should hear of a proof here or further down.
     pub urgent: bool,
@@ -77,7 +79,7 @@ impl Node {
     pub fn new(mover: Player, proof: Proof) -> Node {
         let (results, untold) = Default::default();
         let [urgent, partial, sharp, ranked] = [false; _];
-        Node { proof, results, untold, mover, urgent, partial, sharp, ranked }
+        Node { proof, results, untold, width: 0, mover, urgent, partial, sharp, ranked }
     }
 }
 
@@ -108,7 +110,7 @@ pub(crate) struct Block<A> {
     below: Id,
 }
 
-const _: () = assert!(size_of::<Block<u64>>() <= 368);
+const _: () = assert!(size_of::<Block<u64>>() <= 376);
 
 impl<A> Block<A> {
     #[inline]

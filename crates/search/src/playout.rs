@@ -17,6 +17,9 @@ const TRIAL_GAMES: u32 = 8;
 const STRETCH: Duration = Duration::from_micros(500);
 const STRETCH_ACTIONS: usize = 4000;
 
+/// The actions of a game, each with its player.
+type Played<A> = [(Player, A)];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pace {
     /// Action by action, while taking their measure.
@@ -94,7 +97,7 @@ impl<G: Game> Playouts<G> {
         &mut self,
         path: &mut Path<'_, G>,
         rng: &mut Rng,
-    ) -> Going<(Tally, &[(Player, G::Action)])> {
+    ) -> Going<(Tally, &Played<G::Action>)> {
         while let Pace::Whole(_) = self.pace {
             path.halt.check()?;
             self.played.clear();

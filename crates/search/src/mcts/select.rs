@@ -14,6 +14,8 @@ const WELL_KNOWN: f32 = 100.0;
 const GUIDED_EXPLORATION: f32 = 0.03;
 /// A node is half way past that when it has this many times the games that they are worth.
 const HANDOVER: f32 = 50.0;
+/// With fewer actions than this, it gets there far sooner: trying them all costs little.
+const WIDE: f32 = 25.0;
 
 /// How many games shared results may be worth, given the freedom of the order of moves.
 fn trust(freedom: f32) -> f32 {
@@ -90,7 +92,8 @@ impl Policy {
         let between = |(from, to): (f32, f32), half| from + (to - from) * (games / (games + half));
         self.exploration.unwrap_or_else(|| {
             let unguided = between(EXPLORATION, WELL_KNOWN * width * width);
-            between((GUIDED_EXPLORATION, unguided), HANDOVER * self.rave)
+            let part = (width / WIDE).min(1.0);
+            between((GUIDED_EXPLORATION, unguided), HANDOVER * self.rave * part * part * part)
         })
     }
 

@@ -57,5 +57,7 @@ pub use plyground_search::{
     Bound, Cutoff, Event, MoveOrder, Pruning, Trace, TraceError, TraceNode, TraceSettings,
     TraceStep, Window, Worth,
 };
+#[doc(inline)]
+pub use plyground_search::{Solution, solve};
 #[doc(hidden)]
 pub use spec::{nearest, settings};

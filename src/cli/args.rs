@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use plyground::{Backend, Rng};
 
 use super::compare::CompareArgs;
+use super::solve::SolveArgs;
 use super::tree::TreeArgs;
 
 const SYNTAX: &str = "\
@@ -94,6 +95,8 @@ pub enum GameCommand {
     /// Measure the nodes and time of several methods along a game
     #[command(after_help = SYNTAX)]
     Compare(CompareArgs),
+    /// Find the exact value, a best move and the line
+    Solve(SolveArgs),
     /// Count the move sequences of exactly DEPTH moves
     Perft(PerftArgs),
     /// Measure random games on one thread
@@ -110,6 +113,7 @@ impl GameCommand {
             | GameCommand::Analyze(AnalyzeArgs { start, .. })
             | GameCommand::Tree(TreeArgs { start, .. })
             | GameCommand::Compare(CompareArgs { start, .. })
+            | GameCommand::Solve(SolveArgs { start, .. })
             | GameCommand::Perft(PerftArgs { start, .. })
             | GameCommand::Bench(BenchArgs { start, .. }) => &start.game.game,
             GameCommand::Check(arg) => &arg.game,

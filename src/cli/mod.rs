@@ -13,6 +13,7 @@ mod play;
 mod player;
 mod report;
 mod show;
+mod solve;
 mod start;
 mod tree;
 mod worth;
@@ -93,6 +94,7 @@ fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Re
         GameCommand::Analyze(args) => analyze::run(game, args, session),
         GameCommand::Tree(args) => tree::run(game, args, session),
         GameCommand::Compare(args) => compare::run(game, args, session),
+        GameCommand::Solve(args) => solve::run(game, args, session),
         GameCommand::Perft(args) => perft::run(game, args, session),
         GameCommand::Bench(args) => bench::run(game, args, session),
         GameCommand::Check(_) => Ok(check::run(game, session)),

@@ -108,7 +108,7 @@ fn advice(typed: &str, known: Vec<&str>) -> String {
 }
 
 /// Sets one setting, or says what values it takes.
-fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static str> {
+pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'static str> {
     let whole = |units, most: f64| {
         amount(value, units)
             .filter(|&number| number.fract() == 0.0 && (1.0..=most).contains(&number))

@@ -13,6 +13,7 @@ mod positions;
 mod reference;
 #[cfg(unix)]
 mod signals;
+mod solving;
 mod support;
 mod tree_command;
 mod tree_games;

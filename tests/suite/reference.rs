@@ -10,7 +10,7 @@ use crate::support::{line_at, load};
 
 /// The first `columns` fields of each row of a file in `tests/data`, and of its fuller twin in
 /// `../shared/data` if that is there.
-fn rows(file: &str, columns: usize) -> BTreeSet<Vec<String>> {
+pub fn rows(file: &str, columns: usize) -> BTreeSet<Vec<String>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let own = std::fs::read_to_string(root.join("tests/data").join(file)).unwrap();
     let shared =

@@ -35,6 +35,7 @@ fn ctrl_c_stops_long_work() {
     assert!(perft["error"] == "interrupted" && perft["leaves"].is_null(), "{perft}");
     for (args, key) in [
         (["analyze", "chess", "--player", "auto:time=1h", "--position", NOTED], "best"),
+        (["solve", "chess", "--threads", "2", "--position", NOTED], "bounds"),
         (["bench", "chess", "--seconds", "3600", "--position", NOTED], "playouts"),
     ] {
         let json = interrupted(&args, "note:").json();

@@ -33,7 +33,8 @@ pub enum Played {
 /// Methods that take a [`Context`] expect its history to end with the last position between
 /// moves: see [`Context::enter`]. [`Line`](crate::Line) does this bookkeeping for you.
 pub trait Game: Send + Sync {
-    /// A position, including who moves. It is copied, never undone, so keep it flat.
+    /// A position, including who moves. It is copied, never undone, so keep it flat. Its
+    /// `Hash` must cover all of it, since proofs tell positions apart by 128 bits of that.
     type State: Clone + Eq + Hash + Debug + Send + Sync;
     /// One step of a move. It has a meaning only in the state that gave it.
     type Action: Copy + Eq + Hash + Debug + Send + Sync;

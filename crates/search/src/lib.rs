@@ -21,6 +21,7 @@ mod random;
 mod report;
 mod score;
 mod settings;
+mod solve;
 mod task;
 mod trace;
 mod traps;
@@ -31,6 +32,7 @@ pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
 pub use mcts::MctsSettings;
 pub use settings::{Limits, Method, Objective, Settings};
+pub use solve::{Solution, solve};
 pub use trace::{
     Bound, Cutoff, Event, MoveOrder, Pruning, Trace, TraceError, TraceNode, TraceSettings,
     TraceStep, Window, Worth,

@@ -6,6 +6,7 @@ mod games;
 mod graph;
 mod limits;
 mod playouts;
+mod solver;
 mod threads;
 mod trace;
 mod traps;

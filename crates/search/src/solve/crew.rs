@@ -1,0 +1,178 @@
+//! Puts one question at a time to all the threads.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+use plyground_core::{Context, Fault, Game, Payoff, Player};
+
+use super::effort::Effort;
+use super::level::Level;
+use super::prover::{BUSY, Memory, Prover, Team};
+use super::question::{Bound, Place, Question, handed_down};
+use super::table::{AIMS, Table};
+use crate::halt::{Halt, Halted};
+
+/// One thread does this much of a question alone, since most are answered sooner than others start.
+const WORK_ALONE: u64 = 2000;
+/// Each thread's small table, which should fit in its processor's cache.
+const NEAR_BYTES: usize = 256 << 10;
+/// Random bits, which set the histories of a rehearsal apart from real ones.
+const REHEARSAL: u64 = 0xc0ac_29b7_c97c_50dd;
+/// Failures are shared among histories only in a large problem, where that is worth a win that isn't
+/// the shortest, and never where a failure would end the search.
+const WORK_TO_BORROW: u64 = 300_000;
+const HORIZON_TO_BORROW: u32 = 200;
+
+/// A position whose [`Game::outcome`] is `None`, with its history.
+pub(super) struct Spot<G: Game> {
+    pub state: G::State,
+    pub cx: Context,
+    pub place: Place,
+}
+
+/// The answer to a question.
+pub(super) struct Answer<A> {
+    pub bound: Bound,
+    /// The action that reaches the target or, if none does, one that comes nearest.
+    pub action: Option<A>,
+}
+
+pub(super) struct Crew<'a, G: Game> {
+    pub game: &'a G,
+    pub halt: Halt<'a>,
+    /// Of all questions so far.
+    pub effort: Effort,
+    /// Told from time to time how many positions have been visited.
+    watcher: &'a mut dyn FnMut(u64),
+    most_work: u64,
+    threads: usize,
+    near_bytes: usize,
+    table: Table,
+    busy: Vec<AtomicU64>,
+    workers: Vec<(Memory, Level<G>)>,
+    /// The aims that have a number in the table: a prover, and the payoff to be forced.
+    aims: Vec<(Player, Payoff)>,
+}
+
+impl<'a, G: Game> Crew<'a, G> {
+    pub fn new(
+        game: &'a G,
+        halt: Halt<'a>,
+        threads: usize,
+        memory: usize,
+        most_work: u64,
+        watcher: &'a mut dyn FnMut(u64),
+    ) -> Self {
+        let near_bytes = NEAR_BYTES.min(memory / 4 / threads);
+        Crew {
+            near_bytes,
+            game,
+            halt,
+            effort: Effort::default(),
+            watcher,
+            most_work,
+            threads,
+            table: Table::new(memory - threads * near_bytes),
+            busy: (0..if threads > 1 { BUSY } else { 0 }).map(|_| AtomicU64::new(0)).collect(),
+            workers: Vec::new(),
+            aims: Vec::new(),
+        }
+    }
+
+    /// Whether a limit has been reached.
+    pub fn must_stop(&self) -> bool {
+        self.halt.is_due() || self.effort.work >= self.most_work
+    }
+
+    /// Works on a question, and gives `None` if this much work isn't enough. The table keeps what
+    /// was done, so asking again goes on from there.
+    pub fn ask(
+        &mut self,
+        spot: &Spot<G>,
+        question: Question,
+        work: u64,
+    ) -> Result<Option<Answer<G::Action>>, Fault> {
+        let last = self.effort.work.saturating_add(work).min(self.most_work);
+        let mut slice = WORK_ALONE;
+        while self.effort.work < last && !self.halt.is_due() {
+            // The table can grow only between slices. They grow too, or a full table could stall them.
+            let work = slice.min(last - self.effort.work);
+            let expected = self.effort.records + work.min(self.effort.work + 64) / 64;
+            self.table.grow(64 + 2 * expected, || !self.halt.is_due());
+            let threads = if work > WORK_ALONE { self.threads } else { 1 };
+            if let Some(answer) = self.slice(spot, question, work, threads)? {
+                return Ok(Some(answer));
+            }
+            slice = slice.saturating_mul(2).max(self.effort.work / 4);
+        }
+        Ok(None)
+    }
+
+    fn slice(
+        &mut self,
+        spot: &Spot<G>,
+        question: Question,
+        work: u64,
+        threads: usize,
+    ) -> Result<Option<Answer<G::Action>>, Fault> {
+        let (game, halt, id) = (self.game, self.halt, self.number(question, spot.place.mover));
+        while self.workers.len() < threads {
+            self.workers.push((Memory::new(self.near_bytes), Level::new(&spot.state)));
+        }
+        let busy = if threads > 1 { &self.busy[..] } else { &[] };
+        let borrows = self.effort.work > WORK_TO_BORROW && question.horizon < HORIZON_TO_BORROW;
+        let history = spot.place.history ^ if question.is_rehearsal { REHEARSAL } else { 0 };
+        let place = Place { target: question.target, history, ..spot.place };
+        let team =
+            &Team { table: &self.table, busy, done: &AtomicBool::new(false), aim: id, borrows };
+        let run = move |(memory, level): &mut (Memory, Level<G>), watcher: &mut dyn FnMut(u64)| {
+            memory.near.grow(work / 4, || true);
+            let limits = (halt, work / threads as u64, watcher as &mut dyn FnMut(u64));
+            let mut prover = Prover::new((game, spot.cx.clone()), question, memory, team, limits);
+            let result = prover.search(&spot.state, &place, level);
+            team.done.store(true, Relaxed);
+            let answer = match result {
+                Ok(bound) => Ok(Some(Answer { bound, action: prover.chosen })),
+                Err(Halted::Limit) => Ok(None),
+                Err(Halted::Fault(proof)) => Err(prover.cx.take_fault(proof)),
+            };
+            (answer, prover.effort)
+        };
+        let earlier = self.effort.nodes();
+        let (own, others) = self.workers[..threads].split_at_mut(1);
+        let results: Vec<_> = thread::scope(|scope| {
+            // The search goes on without any thread that the system refuses.
+            let start = |worker| {
+                thread::Builder::new().spawn_scoped(scope, move || run(worker, &mut |_| ())).ok()
+            };
+            let others: Vec<_> = others.iter_mut().filter_map(start).collect();
+            let own =
+                run(&mut own[0], &mut |nodes| (self.watcher)(earlier + nodes * threads as u64));
+            let others = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [own].into_iter().chain(others).collect()
+        });
+        let mut found = None;
+        for (answer, effort) in results {
+            self.effort += effort;
+            found = found.or(answer?);
+        }
+        Ok(found)
+    }
+
+    /// The number of a question's aim, under which the table keeps its failures.
+    fn number(&mut self, question: Question, mover: Player) -> u8 {
+        let aim = (question.prover, handed_down(question.target, question.prover != mover));
+        self.aims.iter().position(|&other| other == aim).unwrap_or_else(|| {
+            if self.aims.len() == AIMS.into() {
+                self.aims.clear();
+                let near = self.workers.iter_mut().map(|(memory, _)| &mut memory.near);
+                near.chain([&mut self.table])
+                    .for_each(|table| table.forget_failures(|| !self.halt.is_due()));
+            }
+            self.aims.push(aim);
+            self.aims.len() - 1
+        }) as u8
+    }
+}

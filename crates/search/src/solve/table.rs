@@ -184,10 +184,10 @@ mod tests {
 
     fn record(n: u64) -> Record {
         Record {
-            at_least: (n % 3 > 0).then_some(Proof { payoff: -(n as i64), moves: 10_000 }),
-            at_most: (n % 5 > 0).then_some(Proof { payoff: i32::MAX.into(), moves: 0 }),
-            best: (n % 7 > 0).then_some(n as usize % 8000),
-            failure: (n % 11 > 0).then_some((n as u8 % AIMS, 10_000)),
+            at_least: (n % 3 != 1).then_some(Proof { payoff: -(n as i64), moves: 10_000 }),
+            at_most: (n % 5 != 1).then_some(Proof { payoff: i32::MAX.into(), moves: 0 }),
+            best: (n % 7 != 1).then_some(n as usize % 8000),
+            failure: (n % 11 != 1).then_some((n as u8 % AIMS, 10_000)),
             worth: n as u8 % 32,
         }
     }
@@ -211,8 +211,8 @@ mod tests {
     fn another_history_or_a_huge_payoff_leaves_only_the_move() {
         let mut table = Table::new(4096);
         table.grow(100, || true);
-        let only_move = Record { best: Some(1), ..Record::default() };
-        table.put(Key::new(&1, 5), &record(1));
+        let only_move = Record { best: Some(2), ..Record::default() };
+        table.put(Key::new(&1, 5), &record(2));
         assert_eq!(table.get(Key::new(&1, 6), false), only_move);
         let huge = Some(Proof { payoff: 1 << 31, moves: 3 });
         table.put(Key::new(&2, 0), &Record { at_least: huge, at_most: huge, ..only_move });

@@ -131,19 +131,23 @@ fn large_games_get_their_value_on_one_thread_and_on_two() {
 
 #[test]
 fn play_that_can_go_on_for_ever_is_never_called_a_draw() {
-    let mut endless = 0;
-    for seed in 0..16 {
+    let (mut endless, mut ending) = (0, 0);
+    for seed in 0..300 {
         let game = large(seed, 32, 1 + seed as usize % 3);
         let (least, most) = game.bounds.clone().into_inner();
         let sign = game.spots[0].mover.sign();
         let [low, high] = [least, most].map(|endless| backwards(&game, endless * sign)[0] * sign);
+        // Each endless game is searched to the limit on moves, which takes a while.
+        if low < high && seed >= 4 {
+            continue;
+        }
         let (solution, mut end) = solved(&Line::new(&game), &on(1 + seed as usize % 2));
         assert_eq!(solution.bounds, low..=high, "seed {seed}");
         assert_eq!((solution.value, solution.endless), ((low == high).then_some(low), low < high));
         assert!(solution.endless || end.payoff().unwrap() == Some(low * sign), "seed {seed}");
-        endless += usize::from(solution.endless);
+        *if solution.endless { &mut endless } else { &mut ending } += 1;
     }
-    assert!((2..14).contains(&endless), "{endless}");
+    assert!(endless >= 2 && ending >= 20, "{endless} {ending}");
 }
 
 #[test]

@@ -153,6 +153,18 @@ pub struct Function {
     pub slots: Vec<usize>,
 }
 
+impl Function {
+    /// For each block, whether it lies between the head of a loop and an edge back to that.
+    pub fn in_loops(&self) -> Vec<bool> {
+        let (mut inside, mut head) = (vec![false; self.blocks.len()], usize::MAX);
+        for (id, block) in self.blocks.iter().enumerate().rev() {
+            head = block.exit.edges().iter().fold(head, |head, edge| head.min(edge.to));
+            inside[id] = head <= id;
+        }
+        inside
+    }
+}
+
 /// An edge whose target doesn't exist yet, with the values that it may carry.
 #[derive(Clone, Debug)]
 pub struct Pending {

@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::flow::{Exit, Function, Inst, Value};
 
-/// Prunes a function of either IR. `operands` gives what a pure value reads.
-pub fn prune<I: IntoIterator<Item = Value>>(
-    function: &mut Function,
+/// The values that a function of either IR needs. `operands` gives what a pure value reads.
+pub fn needed<I: IntoIterator<Item = Value>>(
+    function: &Function,
     operands: impl Fn(Value) -> I,
-) {
+) -> FxHashSet<Value> {
     // What a parameter or a load needs only if it is needed itself.
     let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
     let mut open = Vec::new();
@@ -37,7 +37,15 @@ pub fn prune<I: IntoIterator<Item = Value>>(
         }
     }
     needed.extend(&function.blocks[0].params);
+    needed
+}
 
+/// Removes all but what is [`needed`].
+pub fn prune<I: IntoIterator<Item = Value>>(
+    function: &mut Function,
+    operands: impl Fn(Value) -> I,
+) {
+    let needed = needed(function, operands);
     let kept: Vec<Vec<bool>> = (function.blocks.iter())
         .map(|block| block.params.iter().map(|param| needed.contains(param)).collect())
         .collect();

@@ -269,7 +269,8 @@ fn being_stuck_is_learnt_from_the_draw() {
     let rules = "piece man\nsetup each player { put(man, rank(1)) }\n\
                  move go(from in mine, to in shift(from, forward) & empty) { carry(from, to) }\nwhen stuck { lose }";
     ir(CHESS_SIZE, rules, "Playouts").has(" = count", 2).has(" loop", PLAYOUT_LOOPS);
-    ir(CHESS_SIZE, rules, "Outcome").has(" = sh", 0);
+    let rules = format!("when none(theirs) {{ win }}\n{rules}");
+    ir(CHESS_SIZE, &rules, "Outcome").has(" = sh", 0);
 }
 
 #[test]
@@ -339,4 +340,138 @@ fn two_shifts_that_mask_each_other_are_not_both_rotated() {
     estimate(CHESS_SIZE, "", "return count(run(all, orthogonal, shift(mine, south)))").uses("shr");
     estimate(CHESS_SIZE, "", "return count(shift(mine, south) & shift(occupied, south))")
         .uses("shr");
+}
+
+#[test]
+fn a_counter_that_steps_towards_its_bound_needs_no_check() {
+    let faults = |test: &str| {
+        let body = format!("var k = n; while {test} {{ k -= 2 }}; return k");
+        estimate(CHESS_SIZE, "", &body).count("fault")
+    };
+    assert_eq!(faults("k > 0"), 0);
+    assert_eq!(faults("k > 0 and k != 3"), 0);
+    assert_eq!(faults("k > 0 or k == -1"), 2);
+    // The last step may be one too long.
+    assert_eq!(faults("k >= -2147483647 and k % 7 != 0"), 2);
+    assert_eq!(faults("k > -2147483647 and k % 7 != 0"), 0);
+}
+
+#[test]
+fn a_counter_stays_between_its_start_and_its_bound() {
+    let ir = |bound| {
+        let body = format!(
+            "var k = n % 8 + 1; while k > {bound} and v[cell(max(k, 1), 1)] > 0 {{ k -= 1 }}; return k * k"
+        );
+        estimate(CHESS_SIZE, "var v per cell = 1", &body)
+    };
+    ir("2").has("fault", 0);
+    ir("n").uses("fault");
+}
+
+#[test]
+fn a_check_asks_its_least_likely_question_first() {
+    // The test of `n` is needed for the result, but the check gets to it only after an overflow.
+    let ir = estimate(CHESS_SIZE, "", "return if any(mine) then n * 3 else 0");
+    let mut blocks = ir.has("fault", 2).0.split("\nb").filter(|block| block.contains("fault"));
+    assert!(blocks.all(|block| block.contains(" cold")), "{}", ir.0);
+    estimate(CHESS_SIZE, "", "return n * 3").has(" cold", 0);
+}
+
+#[test]
+fn a_table_that_only_counts_is_a_sum() {
+    let ir = |column| {
+        let body = format!("let k = n % 4; return v[cell({column}, 2)]");
+        estimate("square(8, 2) only all - h2", "var v per cell = 1", &body)
+    };
+    ir("k + 1").has("table@", 0).has("fault", 0);
+    ir("k * k % 5 + 1").has("table@", 2);
+}
+
+#[test]
+fn one_of_a_few_numbers_is_drawn_from_a_table() {
+    let ir = |most| {
+        let rules = format!("clock t = 0\nmove go(k in 1..{most}) if k > t {{ t += 1 }}");
+        ir("square(1, 1)", &rules, "PlayRandom")
+    };
+    ir(8).has("nthbit", 0).has("table@", 2);
+    ir(9).has("nthbit", 2);
+}
+
+const MILLS: &str = "def mills = [row(1), row(2), row(3), row(4), column(1), column(2), column(3), column(4)]\n\
+                     def milled = union(if none(mill - mine) then mill else [] for mill in mills)";
+
+#[test]
+fn a_cell_asks_only_about_its_own_groups() {
+    let body = |cells| format!("return if any(mine) and any({cells} & milled) then 1 else 0");
+    estimate("square(5, 5)", MILLS, &body("first(mine)")).has("table@", 2 * 2).has("andnot", 2 * 2);
+    estimate("square(5, 5)", MILLS, &body("dark")).has("table@", 0).has("andnot", 2 * 8);
+}
+
+#[test]
+fn costly_choices_wait_for_their_guard() {
+    let branches = |cells| {
+        let rules =
+            format!("piece man\nvar on = true\nmove go(to in {cells}) if on {{ on = false }}");
+        ir(CHESS_SIZE, &rules, "Count")
+    };
+    branches("flood(a1, empty)").has("select", 0);
+    branches("empty").has("select", 2);
+}
+
+#[test]
+fn a_table_of_neighbours_is_drawn_for_all_pieces_at_once() {
+    let ir = |among| {
+        let rules = format!(
+            "piece man\nclock n = 0\nsetup each player {{ put(man, rank(1)) }}\n\
+             def near(at: cell) = [c in {among} if (row_of(at) * column_of(c)) % 3 > 0]\n\
+             move go(from in mine, to in near(from) & empty) if n < 9 {{ carry(from, to); n += 1 }}"
+        );
+        ir("square(5, 5)", &rules, "PlayRandom")
+    };
+    ir("around(at)").has(" loop", 0);
+    ir("all").uses(" loop");
+}
+
+#[test]
+fn a_flood_from_a_fixed_set_has_a_head_start() {
+    let body = |from| format!("return count(flood({from}, all - mine))");
+    estimate(CHESS_SIZE, "", &body("column(1)")).has("table@", 2 * 2);
+    estimate(CHESS_SIZE, "", &body("theirs")).has("table@", 0);
+}
+
+#[test]
+fn a_flood_in_a_loop_remembers_the_last() {
+    let rules = "piece man\nclock n = 0\nmove place(to in empty) if n < 99 {\n\
+                 put(man, to); remove(theirs - flood(around(empty), theirs)); n += 1 }";
+    ir("square(5, 5)", rules, "Playouts").has("slot(", 2);
+    ir("square(5, 5)", rules, "Play").has("slot(", 0);
+}
+
+#[test]
+fn a_cell_may_be_a_seed_of_its_flood() {
+    let ir = |seeds| {
+        let rules = format!(
+            "piece man\nmove place(to in empty) {{ put(man, to); if to not in flood({seeds}, mine) {{ lose }} }}"
+        );
+        ir("square(9, 9)", &rules, "Play").count("  if ")
+    };
+    assert_eq!(ir("around(empty)"), ir("around(empty) | row(1)") + 2);
+}
+
+#[test]
+fn a_group_that_is_flooded_anyway_answers_many_questions() {
+    let floods = |more| {
+        let test = format!(
+            "sum(if any(flood(to, mine) & side) then 1 else 0 for side in [row(1), row(5), column(1)]) {more} > 2"
+        );
+        placer("hex(5, 5)", &test, "").count(" loop") - PLAYOUT_LOOPS - 1
+    };
+    assert_eq!(floods(""), 2 * 3 * 2);
+    assert_eq!(floods("+ count(flood(to, mine)) / 9"), 2);
+}
+
+#[test]
+fn every_side_is_like_a_chain_of_tests() {
+    let sides = "every(any(flood(to, mine) & side) for side in [row(1), row(9)])";
+    placer("hex(9, 9)", sides, "").has(" loop", PLAYOUT_LOOPS + 2 + 2 * 3);
 }

@@ -6,7 +6,7 @@ use super::loops::Turns;
 use super::{Front, Values};
 use crate::arith::{Binary, Unary};
 use crate::flow::Value;
-use crate::sets::{Id, Node};
+use crate::sets::{Id, Node, Sort};
 
 /// What the members of a batch stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,11 +113,33 @@ impl<'r> Front<'r> {
     /// The numbers of the candidate at a place in batches of one kind, found without a branch.
     pub(super) fn pick(&mut self, batches: &[Batch], place: Value) -> Values {
         let (batch, place) = self.pick_batch(batches, place);
+        if let Some(number) = self.nth_of_few(&batch, place) {
+            return [batch.known, vec![number]].concat();
+        }
         let member = match batch.kind {
             Kind::Whole | Kind::Span => place,
             _ => self.graph.binary(Binary::NthBit, batch.word, place),
         };
         self.numbers(&batch, member)
+    }
+
+    /// The last choice at a place among a few numbers, from a table that lists those of each word.
+    fn nth_of_few(&mut self, batch: &Batch, place: Value) -> Option<Value> {
+        let graph = &mut self.graph;
+        let (Kind::Numbers, (0.., most @ ..256)) = (batch.kind, graph.range(batch.word)) else {
+            return None;
+        };
+        let list = |word: i64| {
+            (0..8).rev().filter(|bit| word >> bit & 1 == 1).fold(0, |list, bit| list << 4 | bit)
+        };
+        let lists = (0..=most).map(|word| graph.word(list(word))).collect();
+        let lists = graph.table_id(lists);
+        let (list, skipped) =
+            (graph.make(Node::Lookup(lists, batch.word)), graph.with(Binary::Shl, place, 2));
+        let rest = graph.binary(Binary::Shr, list, skipped);
+        let number = graph.with(Binary::And, rest, 7);
+        graph.narrow(number, Sort::Word(0, most.max(1).ilog2().into()));
+        Some(number)
     }
 
     /// The batch that holds a place, and the place within it. Every test looks at the place alone,

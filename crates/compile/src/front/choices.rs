@@ -11,7 +11,7 @@ use super::loops::Turns;
 use crate::arith::Binary;
 use crate::flow::Value;
 use crate::layout::FormId;
-use crate::sets::Sort;
+use crate::sets::{Node, Sort};
 
 /// The choices of the last parameter that pass the guard.
 pub(super) enum Last {
@@ -131,14 +131,21 @@ impl<'r> Front<'r> {
         let bits = self.scoped(|this| {
             let bits = this.register(Sort::ANY, this.graph.zero);
             let turns = Turns { slots: vec![bits], weight: turns.weight - walk.weight, span };
+            // The bits of unrolled turns, which are joined at the end so that none waits for another.
+            let (mut unrolled, depth) = (Vec::new(), this.depth);
             this.each(&members, &choices.ty, &turns, &mut |this, member, number| {
                 this.set_local(parameter.local, member);
                 let passes = passes(this)?;
                 let bit = this.graph.binary(Binary::Shl, passes, number);
-                this.env[bits] = this.graph.binary(Binary::Or, this.env[bits], bit);
+                if this.depth == depth {
+                    unrolled.push(bit);
+                } else {
+                    this.env[bits] = this.graph.binary(Binary::Or, this.env[bits], bit);
+                }
                 Some(())
             })?;
-            Some(this.env[bits])
+            let join = |a, b| Node::Binary(Binary::Or, a, b);
+            Some(this.graph.balanced(&unrolled, this.env[bits], &join))
         })?;
         visit(self, made, Last::Other(Kind::Numbers, bits))
     }

@@ -142,7 +142,7 @@ impl Front<'_> {
     }
 
     /// Notes that a test is true, and with it the first few that it joins by `and`.
-    fn assume(&mut self, test: Value) {
+    pub(super) fn assume(&mut self, test: Value) {
         let first = |&test: &Value| match self.graph.node(test) {
             Node::Select(first, _, otherwise) if otherwise == self.graph.zero => Some(first),
             _ => None,

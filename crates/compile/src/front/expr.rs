@@ -78,6 +78,7 @@ impl Front<'_> {
         let mut pure = None;
         // The terms of an unrolled sum, which are added up at the end.
         let (mut terms, depth) = (Vec::new(), self.depth);
+        let assumed = self.assumed.len();
         let result = self.block(|this, decided| {
             let total = match fold {
                 Fold::Filter | Fold::Union => this.register(Sort::Set, this.graph.none),
@@ -109,7 +110,11 @@ impl Front<'_> {
                     }
                     Fold::Sum => this.add(so_far, value, body.span)?,
                     Fold::Any => return this.goto_if(value, decided, &[this.graph.one]),
-                    Fold::Every => return this.goto_unless(value, decided, &[this.graph.zero]),
+                    Fold::Every => {
+                        this.goto_unless(value, decided, &[this.graph.zero])?;
+                        this.assume(value);
+                        so_far
+                    }
                 };
                 Some(())
             })?;
@@ -123,6 +128,7 @@ impl Front<'_> {
                 this.env[total]
             }])
         });
+        self.assumed.truncate(assumed);
         let quiet = !(summary.rejects || summary.finishes);
         let at_once =
             pure.filter(|_| quiet).and_then(|body| self.fold_at_once(fold, over[0], body));

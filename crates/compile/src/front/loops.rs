@@ -86,7 +86,8 @@ impl<'r> Front<'r> {
         }
     }
 
-    /// A loop. `turn` builds its body, and gives the test for going round again.
+    /// A loop. `turn` builds its body, and gives the test for going round again. What it assumes
+    /// lasts until the end of the turn.
     pub(super) fn looping(
         &mut self,
         turns: &Turns,
@@ -94,7 +95,7 @@ impl<'r> Front<'r> {
         turn: impl FnOnce(&mut Self) -> Option<Value>,
     ) -> Option<()> {
         let (done, owed) = (self.label(), std::mem::take(&mut self.owed));
-        let first = self.env.clone();
+        let (first, assumed) = (self.env.clone(), self.assumed.len());
         let head = self.enter_loop(&turns.slots)?;
         self.depth += 1;
         if let Some(more) = turn(self) {
@@ -106,14 +107,12 @@ impl<'r> Front<'r> {
                 for (&at, &param) in
                     head.slots.iter().zip(&self.flow.function.blocks[head.block].params)
                 {
-                    self.graph.narrow(
-                        param,
-                        self.graph.sort(first[at]).hull(self.graph.sort(self.env[at])),
-                    );
+                    self.graph.narrow(param, self.loop_sort(param, first[at], self.env[at]));
                 }
                 self.repeat::<()>(&head);
             }
         }
+        self.assumed.truncate(assumed);
         (self.depth, self.owed) = (self.depth - 1, owed);
         self.land(done).map(drop)
     }

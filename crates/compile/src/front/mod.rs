@@ -9,6 +9,7 @@ mod census;
 mod choices;
 mod codes;
 mod control;
+mod counters;
 mod draw;
 mod effects;
 mod endings;

@@ -111,6 +111,9 @@ impl Front<'_> {
 
     fn narrow(&mut self, wide: Value, span: Span) -> Option<Value> {
         let narrow = self.graph.make(Node::Unary(Unary::Narrow, wide));
+        if self.safe_step(wide).is_some() {
+            return self.flow.current.map(|_| narrow);
+        }
         let differs = self.graph.binary(Binary::Ne, narrow, wide);
         self.fault_if(differs, span, OVERFLOW).map(|()| narrow)
     }

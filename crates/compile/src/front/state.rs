@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use plyground_core::{Player, Rng};
 use plyground_lang::Span;
+use plyground_lang::tree::Per;
 
 use super::loops::Turns;
 use super::{AGAIN, FIELDS, Front, MEMORY, Values};
@@ -145,9 +146,7 @@ impl Front<'_> {
             fields.filter(|(field, _)| !field.clock).map(|(_, &v)| v).collect();
         let (arrays, memory) = (self.layout.arrays.clone(), self.env[MEMORY]);
         if arrays.len() <= 64 {
-            values.extend(
-                arrays.clone().map(|offset| self.load(Sort::ANY, Address::at(memory, offset))),
-            );
+            values.extend(self.cell_values());
         }
         let key = self.key(&values, 2);
         let mover = self.graph.with(Binary::Mul, mover, Rng::new(3).word() as i64);
@@ -168,15 +167,32 @@ impl Front<'_> {
         })
     }
 
-    /// One multiplication for each two words, none of which waits for another.
+    /// What the per-cell variables hold on the cells of the board.
+    fn cell_values(&mut self) -> Values {
+        let (rules, mut values) = (self.rules, Vec::new());
+        for (id, var) in rules.vars.iter().enumerate().filter(|(_, var)| var.per == Per::Cell) {
+            let (sort, words) = (self.layout.sorts(rules, &var.ty)[0], self.layout.cell_words(var));
+            for cell in self.graph.grid.all.iter() {
+                let offset = self.layout.vars[id] + cell * words;
+                values.push(self.load(sort, Address::at(self.env[MEMORY], offset)));
+            }
+        }
+        values
+    }
+
+    /// One wide multiplication for each two words, none of which waits for another. Numbers have
+    /// bits to spare, so a sum of them with random weights makes one word.
     fn key(&mut self, values: &[Value], seed: u64) -> Value {
         let (graph, mut salt) = (&mut self.graph, Rng::new(seed));
-        let mut words = Vec::new();
+        let (mut words, mut numbers) = (Vec::new(), Vec::new());
         for &value in values {
             match graph.sort(value) {
                 Sort::Set => words.extend(graph.parts(value)),
-                _ => words.push(value),
+                _ => numbers.push(graph.with(Binary::Mul, value, salt.word() as i64 | 1)),
             }
+        }
+        if !numbers.is_empty() {
+            words.push(graph.sum(&numbers));
         }
         let mut pair = |pair: &[Value]| {
             let [a, b] = [0, 1].map(|at| {

@@ -81,6 +81,7 @@ impl Front<'_> {
                     this.looping(&turns, false, |this| {
                         let holds = this.scalar(test)?;
                         this.goto_unless(holds, this.scope.on_break?, &[])?;
+                        this.assume(holds);
                         this.stmts(body).map(|()| this.graph.one)
                     })
                 })?;

@@ -11,10 +11,13 @@ use super::pool::PoolPlan;
 use super::{FIELDS, Front};
 use crate::flow::{Inst, Value};
 use crate::grid::Dir;
+use crate::prune::needed;
 use crate::sets::{Id, Node, Sort};
 
 /// The most answers to keep; each costs something at every move.
 const MOST_TRACKED: usize = 8;
+/// This many answers cost more to keep than a flood of one group.
+const MANY_QUESTIONS: usize = 3;
 
 /// A player's pieces: all of them, or those in the set of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +47,7 @@ struct Met {
     test: Value,
     group: Value,
     reach: Value,
+    question: Question,
 }
 
 /// What building a playout has shown.
@@ -82,7 +86,23 @@ impl Front<'_> {
             Question::Reach(..) => survey.places,
             Question::Line(..) => only_grows && self.graph.grid.words > 1,
         };
-        survey.questions.iter().copied().filter(worth).take(MOST_TRACKED).collect()
+        let needless = self.answered_by_groups(survey);
+        let questions = survey.questions.iter().copied().filter(worth);
+        questions.filter(|question| !needless.contains(question)).take(MOST_TRACKED).collect()
+    }
+
+    /// The questions about a group that is flooded anyway, if they are many.
+    fn answered_by_groups(&self, survey: &Survey) -> Vec<Question> {
+        let asked = |group| survey.met.iter().filter(move |met| met.group == group);
+        let many: Vec<&Met> =
+            survey.met.iter().filter(|met| asked(met.group).count() >= MANY_QUESTIONS).collect();
+        if many.is_empty() {
+            return Vec::new();
+        }
+        let is_test = |value| survey.met.iter().any(|met| met.test == value);
+        let operands = |value| self.graph.node(value).operands().filter(move |_| !is_test(value));
+        let needed = needed(&self.flow.function, operands);
+        many.iter().filter(|met| needed.contains(&met.group)).map(|met| met.question).collect()
     }
 
     /// Gives each question a register, with its answer for the current state.
@@ -193,9 +213,9 @@ impl Front<'_> {
                 let seeds = self.graph.and(reach, from);
                 let test = if tracked.is_some() { self.graph.any(seeds) } else { value };
                 if self.graph.only_cell(from).is_some()
-                    && self.trackable(anchor, within, dirs).is_some()
+                    && let Some(question) = self.trackable(anchor, within, dirs)
                 {
-                    self.survey.as_mut()?.met.push(Met { test, group, reach });
+                    self.survey.as_mut()?.met.push(Met { test, group, reach, question });
                 }
                 Some(test)
             }

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Lowering, Words};
-use crate::flow::{Pending, Site, Value};
+use crate::flow::{Pending, Value};
 use crate::sets::Node;
 
 /// The operations that are worth computing in vain to save a branch.
@@ -85,25 +85,18 @@ impl Lowering<'_> {
         self.code.land(ends).expect("one side of a branch is taken")
     }
 
-    pub(super) fn check(&mut self, fails: Value, site: Site) {
-        if let Node::Select(test, a, b) = self.graph.node(fails)
-            && matches!(self.graph.node(test), Node::Rarely(_))
-            && b == self.graph.zero
-        {
-            let test = self.word(test);
-            let [yes, no] = self.code.branch(test);
-            let mut ends = Vec::from_iter(no);
-            if self.code.land(yes).is_some() {
-                if !ends.is_empty() {
-                    self.code.flow.mark_cold();
-                }
-                self.check(a, site);
-                ends.extend(self.code.flow.leave(Vec::new()));
+    /// An intersection with all cells or none, as a guard makes. Costly cells wait for the test.
+    pub(super) fn guarded(&mut self, a: Value, b: Value) -> Option<Words> {
+        let (all, none) = (self.graph.all, self.graph.none);
+        [(a, b), (b, a)].into_iter().find_map(|(cells, guard)| match self.graph.node(guard) {
+            Node::Select(test, yes, no) if (yes, no) == (all, none) && self.costly(&[cells]) => {
+                Some(self.select(test, cells, none))
             }
-            return drop(self.code.land(ends));
-        }
-        let fails = self.word(fails);
-        self.code.check(fails, site);
+            Node::Select(test, yes, no) if (yes, no) == (none, all) && self.costly(&[cells]) => {
+                Some(self.select(test, none, cells))
+            }
+            _ => None,
+        })
     }
 
     /// Ends the block, and gives the edges on which a test is true and false.

@@ -9,6 +9,8 @@ use crate::grid::{Bits, Dir};
 use crate::sets::{Id, Node};
 
 const EAST: Dir = Dir { dx: 1, dy: 0 };
+/// Two sets of this many words are more than the registers hold.
+const MANY_WORDS: usize = 4;
 
 impl Lowering<'_> {
     /// A flood; or, given a goal, whether the flood meets it, which is known as soon as it does.
@@ -19,61 +21,111 @@ impl Lowering<'_> {
         dirs: Id,
         goal: Option<Value>,
     ) -> Words {
-        let dirs = self.graph.dirs(dirs);
         // A flood of what some pieces leave free has far to go, and one from many cells mostly fills its set.
         let roomy =
             matches!(self.graph.node(within), Node::Minus(whole, _) if self.graph.is_const(whole));
-        let may_fill = goal.is_none()
+        let fills = goal.is_none()
             && self.graph.only_cell(from).is_none()
             && !matches!(self.graph.node(from), Node::Select(..));
-        let mut seeds = self.graph.and(from, within);
-        if self.graph.only_cell(from).is_some() && goal.is_none() {
-            // The first step from one cell is a look-up.
-            let near: Vec<Value> =
-                dirs.iter().map(|&dir| self.graph.shift(from, dir)).chain([from]).collect();
-            let near = self.graph.union(&near);
-            let (near, inside) = (self.graph.and(near, within), self.graph.any(seeds));
-            seeds = self.graph.select(inside, near, self.graph.none);
-        }
-        let (seeds, within, goal) =
+        let recurs = fills && !roomy && self.in_loop && !self.graph.is_const(from);
+        let may_fill = fills && !recurs;
+        let seeds = self.seeds(from, within, dirs, goal.is_some());
+        let (mut first, within, goal) =
             (self.words(seeds), self.words(within), goal.map(|goal| self.words(goal)));
-        let possible: Vec<u64> = within.iter().map(|&word| self.code.possible(word)).collect();
-        let (head, reached) = self.code.enter_loop(seeds, &possible);
-        let mut met = None;
+        let last = recurs.then(|| self.last_flood(&first, &within));
+
+        let mut possible: Vec<u64> = within.iter().map(|&word| self.code.possible(word)).collect();
+        // Where registers are short, growth shows in the size, and the last set needn't be kept.
+        let by_size = within.len() >= MANY_WORDS;
+        let room = (by_size && may_fill).then(|| self.size(&within));
+        if by_size {
+            first.push(self.size(&first));
+            possible.push(u64::MAX);
+        }
+        let (head, mut reached) = self.code.enter_loop(first, &possible);
+        let last_size = reached.split_off(within.len()).pop();
+        let mut early = None;
         if let Some(goal) = &goal {
-            let common = self.zip(Binary::And, &reached, goal);
-            let meets = self.any(&common);
-            let [yes, no] = self.code.branch(meets);
-            met = yes.map(|edge| Pending { values: vec![self.code.constant(1)], ..edge });
+            let [yes, no] = self.branch_on_any(Binary::And, &reached, goal);
+            early = yes.map(|edge| Pending { values: vec![self.code.constant(1)], ..edge });
             self.code.land(no);
+        } else if let Some(last) = &last {
+            let [yes, no] = self.branch_on_any(Binary::AndNot, &last.doubtful, &reached);
+            early = no.map(|edge| Pending { values: within.clone(), ..edge });
+            self.code.land(yes);
         }
 
+        let next = self.flood_step(&reached, &within, &self.graph.dirs(dirs), roomy);
+        let size = by_size.then(|| self.size(&next));
+        let mut goes_on = self.differs((&next, size), (&reached, last_size));
+        if may_fill {
+            let unfilled = self.differs((&next, size), (&within, room));
+            goes_on = self.code.binary(Binary::And, goes_on, unfilled);
+        }
+        let [again, done] = self.code.branch(goes_on);
+        self.code.repeat(again, head, next.iter().copied().chain(size).collect());
+        let values = if goal.is_some() { vec![self.code.constant(0)] } else { next };
+        let ends = done.map(|edge| Pending { values, ..edge }).into_iter().chain(early);
+        let result = self.code.land(ends).expect("a flood ends");
+        last.inspect(|last| self.keep_flood(last, &result));
+        result
+    }
+
+    /// Where a flood starts: its seeds, and what tables say that it reaches from them.
+    fn seeds(&mut self, from: Value, within: Value, dirs: Id, has_goal: bool) -> Value {
+        let seeds = self.graph.and(from, within);
+        if let Some(known) = self.head_start(from, within, dirs) {
+            return self.graph.or(seeds, known);
+        }
+        if has_goal || self.graph.only_cell(from).is_none() {
+            return seeds;
+        }
+        // The first step from one cell is a look-up.
+        let dirs = self.graph.dirs(dirs);
+        let near: Vec<Value> =
+            dirs.iter().map(|&dir| self.graph.shift(from, dir)).chain([from]).collect();
+        let near = self.graph.union(&near);
+        let (near, inside) = (self.graph.and(near, within), self.graph.any(seeds));
+        self.graph.select(inside, near, self.graph.none)
+    }
+
+    fn branch_on_any(&mut self, op: Binary, a: &[Value], b: &[Value]) -> [Option<Pending>; 2] {
+        let cells = self.zip(op, a, b);
+        let some = self.any(&cells);
+        self.code.branch(some)
+    }
+
+    /// A set with at least one more step in each direction.
+    fn flood_step(
+        &mut self,
+        words: &[Value],
+        within: &[Value],
+        dirs: &[Dir],
+        roomy: bool,
+    ) -> Words {
         // Where steps along rows and along columns share nothing, one after the other go further.
         let straight = dirs.iter().all(|dir| dir.dx == 0 || dir.dy == 0);
         let (first, second): (Vec<Dir>, Vec<Dir>) =
             dirs.iter().partition(|dir| straight && dir.dy == 0);
         let mut next = if roomy && dirs.contains(&EAST) {
-            self.run_east(&reached, &within)
+            self.run_east(words, within)
         } else {
-            reached.clone()
+            words.to_vec()
         };
         for dirs in [first, second].iter().filter(|dirs| !dirs.is_empty()) {
             let near = self.spread(&next, dirs);
-            next = self.zip(Binary::And, &near, &within);
+            next = self.zip(Binary::And, &near, within);
         }
+        next
+    }
 
-        let changes = self.zip(Binary::Xor, &next, &reached);
-        let mut goes_on = self.any(&changes);
-        if may_fill {
-            let left = self.zip(Binary::Xor, &next, &within);
-            let unfilled = self.any(&left);
-            goes_on = self.code.binary(Binary::And, goes_on, unfilled);
+    /// Whether two sets differ, of which one holds the other. Each may come with its size.
+    fn differs(&mut self, a: (&[Value], Option<Value>), b: (&[Value], Option<Value>)) -> Value {
+        if let (Some(a), Some(b)) = (a.1, b.1) {
+            return self.code.binary(Binary::Ne, a, b);
         }
-        let [again, done] = self.code.branch(goes_on);
-        self.code.repeat(again, head, next.clone());
-        let values = if goal.is_some() { vec![self.code.constant(0)] } else { next };
-        let ends = done.map(|edge| Pending { values, ..edge }).into_iter().chain(met);
-        self.code.land(ends).expect("a flood ends")
+        let changes = self.zip(Binary::Xor, a.0, b.0);
+        self.any(&changes)
     }
 
     /// A set with its runs to the east as far as the end of each word: a carry runs through them.

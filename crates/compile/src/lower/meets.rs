@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Lowering, Words};
-use crate::flow::{Exit, Function, Inst, Value};
-use crate::sets::{Graph, Node};
+use crate::flow::{Exit, Function, Inst, Pending, Value};
+use crate::sets::{Graph, Id, Node};
 
 /// The fewest rays that are worth a test of whether any of them can matter.
 const MANY_RAYS: usize = 4;
@@ -38,16 +38,52 @@ impl Lowering<'_> {
         let Node::And(a, b) = self.graph.node(set) else { return None };
         [(a, b), (b, a)].into_iter().find_map(|(costly, other)| {
             self.recall(costly).is_none().then_some(())?;
-            self.flood_meets(set, costly, other).or_else(|| self.rays_meet(set, costly, other))
+            (self.flood_meets(set, costly, other))
+                .or_else(|| self.rays_meet(set, costly, other))
+                .or_else(|| self.pattern_meets(costly, other))
         })
+    }
+
+    fn pattern_meets(&mut self, union: Value, goal: Value) -> Option<Words> {
+        let test = self.graph.pattern_holds(union, self.graph.only_cell(goal)?)?;
+        Some(self.words(test))
+    }
+
+    /// Whether one cell is among some steps from a set, told by the steps back from that cell.
+    fn steps_meet(&mut self, steps: Value, goal: Value) -> Option<Value> {
+        let (source, dirs) = self.as_steps(steps)?;
+        let back: Vec<Value> =
+            dirs.iter().map(|dir| self.graph.shift(goal, dir.reverse())).collect();
+        let near = self.graph.union(&back);
+        let met = self.graph.and(near, source);
+        Some(self.graph.any(met))
+    }
+
+    /// Whether one cell is in a flood. Often it is a seed, which shows before the others are known.
+    fn flood_holds(&mut self, goal: Value, from: Value, within: Value, dirs: Id) -> Words {
+        let (back, mut ends) = (self.graph.reversed(dirs), Vec::new());
+        if self.graph.grid.words > 1
+            && self.recall(from).is_none()
+            && self.graph.surely_within(goal, within)
+            && let Some(is_seed) = self.steps_meet(from, goal)
+        {
+            let is_seed = self.word(is_seed);
+            let [yes, no] = self.code.branch(is_seed);
+            ends.extend(yes.map(|edge| Pending { values: vec![self.code.constant(1)], ..edge }));
+            if self.code.land(no).is_none() {
+                return self.code.land(ends).expect("one side of a branch is taken");
+            }
+        }
+        let found = self.flood(goal, within, back, Some(from));
+        ends.extend(self.code.flow.leave(found));
+        self.code.land(ends).expect("a flood ends")
     }
 
     /// A flood that nothing else needs stops when it arrives. One cell is best sought from itself.
     fn flood_meets(&mut self, set: Value, flood: Value, goal: Value) -> Option<Words> {
         let Node::Flood(from, within, dirs) = self.graph.node(flood) else { return None };
         if self.graph.only_cell(goal).is_some() {
-            let back = self.graph.reversed(dirs);
-            return Some(self.flood(goal, within, back, Some(from)));
+            return Some(self.flood_holds(goal, from, within, dirs));
         }
         let alone = [set, flood].iter().all(|value| self.uses.get(value) == Some(&1));
         alone.then(|| self.flood(from, within, dirs, Some(goal)))

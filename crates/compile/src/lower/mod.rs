@@ -4,8 +4,11 @@
 
 mod branches;
 mod cells;
+mod checks;
 mod enclosed;
 mod floods;
+mod head_start;
+mod last_flood;
 mod meets;
 mod rays;
 mod shifts;
@@ -47,9 +50,11 @@ pub fn lower(
         code,
         function,
         most,
+        in_loop: false,
     };
     lowering.define(params, &words);
-    for id in 0..function.blocks.len() {
+    for (id, in_loop) in function.in_loops().into_iter().enumerate() {
+        lowering.in_loop = in_loop;
         lowering.block(id);
     }
     let results = results.iter().map(|&sort| self::possible(lowering.graph, sort).len()).sum();
@@ -71,6 +76,8 @@ struct Lowering<'a> {
     code: Builder,
     function: &'a Function,
     most: usize,
+    /// Whether the block being lowered lies in a loop.
+    in_loop: bool,
     /// For each block of the set IR, the edges that wait for it.
     arrivals: Vec<Vec<Pending>>,
     /// For each loop, its head in words and which of its parameters change.
@@ -288,7 +295,9 @@ impl Lowering<'_> {
             Node::Offset(cell, by) => return self.wordwise(Binary::Add, cell, by),
             Node::Single(cell) => return self.single(cell),
             Node::Or(a, b) => return self.wordwise(Binary::Or, a, b),
-            Node::And(a, b) => return self.wordwise(Binary::And, a, b),
+            Node::And(a, b) => {
+                return self.guarded(a, b).unwrap_or_else(|| self.wordwise(Binary::And, a, b));
+            }
             Node::Minus(a, b) => return self.wordwise(Binary::AndNot, a, b),
             Node::Xor(a, b) => return self.wordwise(Binary::Xor, a, b),
             Node::Carry(first, open) => {
@@ -312,9 +321,8 @@ impl Lowering<'_> {
                 return self.words(simpler);
             }
             Node::Count(set) => {
-                let words = self.words(set).into_iter();
-                let counts: Words = words.map(|word| self.code.unary(Unary::Count, word)).collect();
-                self.code.join(Binary::Add, &counts)
+                let words = self.words(set);
+                self.size(&words)
             }
             Node::Any(set) => {
                 if let Some(words) = self.meets(set) {
@@ -326,6 +334,11 @@ impl Lowering<'_> {
             Node::Part(set, at) => self.words(set)[at as usize],
         };
         vec![word]
+    }
+
+    fn size(&mut self, words: &[Value]) -> Value {
+        let counts: Words = words.iter().map(|&word| self.code.unary(Unary::Count, word)).collect();
+        self.code.join(Binary::Add, &counts)
     }
 
     fn any(&mut self, words: &[Value]) -> Value {

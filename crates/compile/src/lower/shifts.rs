@@ -4,9 +4,26 @@ use super::{Lowering, Words};
 use crate::arith::Binary;
 use crate::flow::{Address, Inst, Value};
 use crate::grid::Dir;
+use crate::sets::Node;
 use crate::words::Op;
 
+/// The most shifts that are looked for in a union.
+const MOST_STEPS: usize = 16;
+
 impl Lowering<'_> {
+    /// The set and the directions of a union of shifts of one set, such as `around` makes.
+    pub(super) fn as_steps(&self, steps: Value) -> Option<(Value, Vec<Dir>)> {
+        let (mut open, mut source, mut dirs) = (vec![steps], None, Vec::new());
+        while let Some(part) = open.pop() {
+            match self.graph.node(part) {
+                Node::Or(a, b) if open.len() + dirs.len() < MOST_STEPS => open.extend([a, b]),
+                Node::Shift(set, dir) if *source.get_or_insert(set) == set => dirs.push(dir),
+                _ => return None,
+            }
+        }
+        Some((source?, dirs))
+    }
+
     /// Moves every bit up by `offset`, without regard to the board's edges.
     pub(super) fn slip(&mut self, words: &[Value], offset: i64) -> Words {
         let (whole, bits) = (offset.div_euclid(64), offset.rem_euclid(64) as u64);

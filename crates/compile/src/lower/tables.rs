@@ -14,6 +14,8 @@ pub struct Tables {
     columns: FxHashMap<Vec<u64>, u32>,
     /// For each table of the graph, how to find each word of a member.
     placed: FxHashMap<Id, Vec<Column>>,
+    /// The tables of each flood from a fixed set, by that set, its region and its directions.
+    pub(super) head_starts: FxHashMap<(Value, Value, Id), [Id; 2]>,
 }
 
 /// One word of every member of a table.
@@ -65,6 +67,11 @@ impl Lowering<'_> {
                 self.code.with(Binary::And, word, possible)
             }
             (Column::At { offset, possible }, None) => {
+                // What is taken from the index can as well be taken from the offset.
+                let nearer = self.code.made_with(Binary::Add, index).and_then(|(inner, added)| {
+                    Some((inner, offset.checked_sub(added.wrapping_neg().try_into().ok()?)?))
+                });
+                let (index, offset) = nearer.unwrap_or((index, offset));
                 self.code.compute(Op::Table(index, offset), possible)
             }
         }

@@ -4,10 +4,12 @@
 use super::{Lowering, Words};
 use crate::arith::Binary;
 use crate::flow::Value;
-use crate::sets::{Node, Sort};
+use crate::sets::{Id, Node, Sort};
 
 /// The most members of a table, which covers the cells of the largest board and the sets of a tiny one.
 const LONGEST: i64 = 2048;
+/// A table shorter than this is made just to see whether it only counts.
+const SHORT: i64 = 32;
 /// The most nodes that are worked out for each member.
 const MOST_NODES: usize = 300;
 
@@ -20,7 +22,7 @@ pub enum Input {
 }
 
 impl Lowering<'_> {
-    fn input(&mut self, value: Value) -> Input {
+    pub(super) fn input(&mut self, value: Value) -> Input {
         if let Some(&known) = self.inputs.get(&value) {
             return known;
         }
@@ -58,12 +60,28 @@ impl Lowering<'_> {
         };
         // A table by set is long, so it has to save more.
         let least = if self.graph.sort(input) == Sort::Set { 16 } else { self.width(value) + 4 };
-        if recipe.iter().map(cost).sum::<usize>() < least {
-            return None;
-        }
+        let ((low, high), cost) =
+            (self.graph.inputs(input), recipe.iter().map(cost).sum::<usize>());
+        let may_count = cost > 2 && high - low < SHORT && self.graph.sort(value) != Sort::Set;
+        (cost >= least || may_count).then_some(())?;
         let table = self.graph.tabulate(&recipe, input);
+        let counting = self.counting(table);
+        (cost >= least || counting.is_some()).then_some(())?;
         let index = self.word(input);
-        let index = self.code.with(Binary::Sub, index, self.graph.inputs(input).0 as u64);
-        Some(self.lookup(table, index))
+        let index = self.code.with(Binary::Sub, index, low as u64);
+        let Some((op, first)) = counting else { return Some(self.lookup(table, index)) };
+        let first = self.code.constant(first);
+        Some(vec![self.code.binary(op, first, index)])
+    }
+
+    /// For a table that only counts up or down, and so needs no load: which, and its first member.
+    fn counting(&self, table: Id) -> Option<(Binary, u64)> {
+        let members = self.graph.table(table);
+        let first = self.graph.as_word(members[0])? as u64;
+        let op = [Binary::Add, Binary::Sub].into_iter().find(|op| {
+            let expected = (0..).map(|at| Some(op.apply(first, at) as i64));
+            members.iter().zip(expected).all(|(&member, word)| self.graph.as_word(member) == word)
+        })?;
+        Some((op, first))
     }
 }

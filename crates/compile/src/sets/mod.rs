@@ -9,6 +9,7 @@ mod expand;
 mod facts;
 mod invert;
 mod paths;
+mod patterns;
 mod ranges;
 mod rays;
 mod simplify;
@@ -299,7 +300,7 @@ impl Graph {
         self.push(Node::Given, sort)
     }
 
-    /// Notes that a parameter keeps within a sort after all.
+    /// Notes that a value keeps within a sort after all.
     pub fn narrow(&mut self, given: Value, sort: Sort) {
         if let (Sort::Word(a, b), Sort::Word(c, d)) = (self.sort(given), sort)
             && a.max(c) <= b.min(d)

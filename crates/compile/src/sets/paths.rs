@@ -1,8 +1,13 @@
 //! Finds the directions by which a set of cells follows from one cell.
 
-use super::{Graph, Inverter, Node};
+use std::collections::BTreeMap;
+
+use super::{Graph, Id, Inverter, Node};
 use crate::flow::Value;
-use crate::grid::Dir;
+use crate::grid::{Bits, Dir};
+
+/// The most directions that are looked for in a table.
+const MOST_TABLED_LEAPS: usize = 16;
 
 /// The set `shift(cell, dir) & mask`, where the mask doesn't depend on the cell.
 pub type Leap = (Dir, Value);
@@ -51,6 +56,24 @@ impl Paths {
         }
         self.runs.extend(other.runs);
         self
+    }
+}
+
+impl Graph {
+    /// A table of sets by cell as leaps, if it takes few.
+    fn leaps_in(&mut self, table: Id) -> Option<Vec<Leap>> {
+        let (members, stride) = (self.table(table), self.grid.stride as i64);
+        let mut landings = BTreeMap::<Dir, Bits>::new();
+        for from in self.grid.all.iter() {
+            for to in self.as_set(*members.get(from)?)?.iter() {
+                let (a, b) = (from as i64, to as i64);
+                let dir = Dir::new(b % stride - a % stride, b / stride - a / stride);
+                let cells = landings.entry(dir).or_default();
+                *cells = *cells | Bits::single(to);
+                (landings.len() <= MOST_TABLED_LEAPS).then_some(())?;
+            }
+        }
+        Some(landings.into_iter().map(|(dir, cells)| (dir, self.set(cells))).collect())
     }
 }
 
@@ -119,6 +142,7 @@ impl Inverter<'_> {
                 this.combine(a, b, |graph, _, a, b| graph.minus(a, b))
             }
             Node::Minus(a, b) => this.map(a, |graph, dir, a| (dir, graph.minus(a, b))),
+            Node::Lookup(table, cell) if cell == this.cell => this.graph.leaps_in(table),
             Node::Shift(a, step) => {
                 this.map(a, |graph, dir, a| (dir.plus(step), graph.shift(a, step)))
             }

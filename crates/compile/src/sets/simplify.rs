@@ -40,6 +40,10 @@ impl Graph {
             },
             Node::Minus(a, b) => match self.node(b) {
                 Node::Minus(whole, other) if whole == all => self.and(a, other),
+                Node::Minus(whole, kept) if whole == a => match self.node(kept) {
+                    Node::Flood(_, within, _) if within == a => kept,
+                    _ => self.and(a, kept),
+                },
                 _ => self.gather(Node::Minus, a, b)?,
             },
             Node::Or(a, b) => {

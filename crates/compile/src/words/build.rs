@@ -127,6 +127,18 @@ impl Builder {
         self.flow.push(inst);
     }
 
+    /// A pointer to new words in the stack frame, which are zero when the function starts.
+    pub fn zeroed_slot(&mut self, words: usize) -> Value {
+        self.flow.function.slots.push(words);
+        let slot = Op::Slot(self.flow.function.slots.len() as u32 - 1);
+        let (base, zero) = (self.add_value(slot, u64::MAX), self.constant(0));
+        let stores = (0..words).map(|at| Inst::Store(Address::at(base, at), zero));
+        self.flow.function.blocks[0]
+            .insts
+            .splice(..0, [Inst::Compute(base)].into_iter().chain(stores));
+        base
+    }
+
     /// A word from memory, in which only these bits may be set.
     pub fn load(&mut self, address: Address, possible: u64) -> Value {
         let block = self.flow.current.unwrap_or(0);
@@ -196,7 +208,7 @@ impl Builder {
     }
 
     /// The operand and the constant of a value made by `op` with a constant.
-    fn made_with(&self, op: Binary, value: Value) -> Option<(Value, u64)> {
+    pub fn made_with(&self, op: Binary, value: Value) -> Option<(Value, u64)> {
         match self.op(value) {
             Op::Binary(made, a, b) if made == op => Some((a, self.as_const(b)?)),
             _ => None,

@@ -1,4 +1,4 @@
-//! Rules like those of draughts, Reversi, Go, Kalah and chess, with near misses.
+//! Rules like those of draughts, Reversi, Go, Kalah, morris and chess, with near misses.
 
 use super::{Type, Writer, line};
 use crate::shrink::mark;
@@ -127,7 +127,54 @@ impl Writer {
         );
         let total =
             format!("{score} = ({score} + sum(m * {seeds}[{pit}(m)] for m in 1..{count})) % 999");
-        self.rule(name, &format!("(n in 1..{count}) if {seeds}[{pit}(n)] > 0"), &[&sow, &total])
+        let (bound, step) = (self.between(1, count as _), self.pick(&[1, 1, 2, 3]));
+        // The pit must exist wherever the loop reads it, but not where it stops.
+        let (goes_on, step) = one_of!(self,
+            2 => (format!("at > {bound}"), format!("-= {step}")),
+            1 => (format!("at >= {bound}"), format!("-= {step}")),
+            1 => (format!("at < {bound}"), format!("+= {step}")),
+            1 => (format!("at <= {bound}"), format!("+= {step}")),
+            1 => ("at < n".into(), format!("+= {step}")),
+        );
+        let reap = format!(
+            "{sow}\nwhile {goes_on} and {seeds}[{pit}(at)] in 1..{} {{ {seeds}[{pit}(at)] -= 1; at \
+             {step} }}\n{score} = ({score} + (at * at + 7) % 11 * 3 + at / 2) % 999",
+            self.between(2, 9),
+        );
+        let effect = if self.one_in(3) { sow } else { reap };
+        self.rule(name, &format!("(n in 1..{count}) if {seeds}[{pit}(n)] > 0"), &[&effect, &total])
+    }
+
+    pub(super) fn mills(&mut self, name: &str) -> String {
+        let (mills, milled) = (self.fresh("mills"), self.fresh("milled"));
+        let mill = |_| {
+            let cells: Vec<_> = (0..self.between(2, 3)).map(|_| self.fixed_cell()).collect();
+            format!("({})", cells.join(" | "))
+        };
+        let all: Vec<_> = (0..self.between(2, 14)).map(mill).collect();
+        let stones = self.word(&["mine", "mine", "theirs", "occupied", "empty"]);
+        let test = one_of!(self,
+            4 => format!("none(mill - {stones})"),
+            1 => format!("any(mill - {stones})"),
+            1 => format!("{}(mill & {stones})", self.word(&["any", "none"])),
+            1 => format!("none(around(mill) - {stones})"),
+            1 => format!("none(mill - (if any(mill & dark) then {stones} else theirs))"),
+        );
+        self.declare(format!(
+            "def {mills} = [{}]\ndef {milled} = union(if {test} then mill else [] for mill in \
+             {mills})",
+            all.join(", ")
+        ));
+        let score = self.variable(Type::Int, true);
+        let head = one_of!(self,
+            2 => "(to in empty)".into(),
+            1 => format!("(to in all - {milled}) if {}{score} % 3 == 0", self.word(&["", "not "])),
+            1 => format!("(to in union(mill for mill in {mills}))"),
+        );
+        self.bind("to", Type::Cell, 0);
+        self.repeats(self.size());
+        let close = format!("if to in {milled} {{ {score} = ({score} + 1) % 999 }}");
+        self.rule(name, &head, &["put(man, to)", &close])
     }
 
     pub(super) fn king_safety(&mut self) {

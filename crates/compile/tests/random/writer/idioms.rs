@@ -34,7 +34,8 @@ impl Writer {
                     2 => this.jump(&name),
                     2 => this.flips(&name),
                     2 => this.captures(&name),
-                    2 => this.sowing(&name),
+                    3 => this.sowing(&name),
+                    2 => this.mills(&name),
                 )
             });
             self.askable.push(name);

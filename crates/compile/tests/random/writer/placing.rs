@@ -158,6 +158,22 @@ impl Writer {
         )
     }
 
+    /// Questions about one group: which edges it touches, and what it cuts off from them.
+    fn group_goal(&mut self, group: &str, edges: &[String], along: &str) -> String {
+        let sides = format!("[{}, {}]", edges.join(", "), self.fixed_cells());
+        let (touches, from) = (format!("any({group} & side)"), self.pick(edges));
+        let cut_off = format!("count(all - {group} - flood({from}, all - {group}{along}))");
+        one_of!(self,
+            2 => format!("every({touches} for side in {sides})"),
+            1 => format!("({cut_off} % 23 == 2)"),
+            1 => format!("(count(flood({from}, empty{along})) % 29 == 2)"),
+            2 => format!(
+                "(sum(if {touches} then 1 else 0 for side in {sides}) + {cut_off} % 2 > {})",
+                edges.len()
+            ),
+        )
+    }
+
     fn connection(&mut self, stones: &str) -> String {
         let (width, height) = (self.board().width, self.board().height);
         let mut edges = one_of!(self,
@@ -188,6 +204,9 @@ impl Writer {
         );
         if self.one_in(6) {
             return format!("any(flood({}, {stones}{along}) & {})", edges[0], edges[1]);
+        }
+        if self.one_in(4) {
+            return self.group_goal(&format!("flood(to, {stones}{along})"), &edges, &along);
         }
         let touches =
             |edge: &String| mark('b', format!("any(flood(to, {stones}{along}) & {edge})"));

@@ -475,3 +475,15 @@ fn every_side_is_like_a_chain_of_tests() {
     let sides = "every(any(flood(to, mine) & side) for side in [row(1), row(9)])";
     placer("hex(9, 9)", sides, "").has(" loop", PLAYOUT_LOOPS + 2 + 2 * 3);
 }
+
+#[test]
+fn a_full_board_lists_nothing_where_every_move_needs_an_empty_cell() {
+    let tests = |other: &str| {
+        let rules = format!(
+            "piece man\nclock n = 0\nmove place(to in empty) {{ put(man, to) }}\n\
+             otherwise move other if {other} {{ n += 1 }}"
+        );
+        ir("square(3, 3)", &rules, "Actions").count("return 0")
+    };
+    assert_eq!(tests("opponent(can(place))"), tests("n < 2") + 2);
+}

@@ -174,6 +174,7 @@ impl Front<'_> {
     fn actions(&mut self, call: Call) -> Option<()> {
         let count = self.register(Sort::COUNT, self.graph.zero);
         let start = |this: &mut Self| {
+            this.give_nothing_if_full()?;
             let tiers = this.layout.tiers.clone();
             for tier in &tiers {
                 let lower = this.label();

@@ -17,6 +17,7 @@ mod entries;
 mod expr;
 mod few_choices;
 mod flatten;
+mod full_board;
 mod geometry;
 mod inside_out;
 mod legal;
@@ -130,6 +131,8 @@ pub struct Front<'r> {
     trackers: Vec<Tracker>,
     /// The tests that are true wherever this place is reached.
     assumed: Vec<Value>,
+    /// Occupied cells that are taken to be the whole board, in a trial.
+    full: Option<Value>,
     /// How many loops enclose this place; a subroutine counts as one.
     depth: usize,
     /// The most turns that the loops around this place can take, since a census began.
@@ -174,6 +177,7 @@ impl<'r> Front<'r> {
             survey: None,
             trackers: Vec::new(),
             assumed: Vec::new(),
+            full: None,
             depth: 0,
             repeats: 1,
             copies: 1,

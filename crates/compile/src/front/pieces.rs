@@ -27,7 +27,9 @@ impl Front<'_> {
 
     pub(super) fn occupied(&mut self) -> Value {
         let owned = self.owned();
-        self.layout.neutral.iter().fold(owned, |all, &at| self.graph.or(all, self.env[FIELDS + at]))
+        let neutral = self.layout.neutral.iter();
+        let occupied = neutral.fold(owned, |all, &at| self.graph.or(all, self.env[FIELDS + at]));
+        if self.full == Some(occupied) { self.graph.all } else { occupied }
     }
 
     pub(super) fn empty(&mut self) -> Value {

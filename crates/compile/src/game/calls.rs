@@ -72,7 +72,7 @@ impl RuleGame {
     }
 
     /// [`RuleGame::query`], with a fault left in the context.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ask(
         &self,
         entry: Entry,
@@ -118,7 +118,7 @@ impl RuleGame {
     }
 
     /// Appends the candidates, with more room each time that they don't fit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn list(
         &self,
         state: &RuleState,

@@ -267,7 +267,7 @@ impl Game for RuleGame {
         Ok((tagged & 1 == 1).then_some(tagged >> 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn actions(
         &self,
         state: &RuleState,

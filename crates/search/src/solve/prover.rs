@@ -15,7 +15,7 @@ use crate::halt::{Going, Halt, Halted};
 use crate::path::{endless_move, try_action};
 
 /// Subtrees that usually take less work than this are skimmed.
-const SMALL: f32 = 16.0;
+const SMALL: f32 = 24.0;
 /// From this much work on, a subtree is worth the wait for the large table.
 const LARGE: f32 = 100.0;
 /// The moves that each player has in a rehearsal.

@@ -2,6 +2,7 @@
 //! here is also played against the oracle.
 
 use plyground_compile::{Backend, RuleGame};
+use plyground_core::{Context, Game, Line, Rng};
 use plyground_lang::{Source, check};
 use plyground_testkit::{Oracle, agree, conformance};
 
@@ -486,4 +487,34 @@ fn a_full_board_lists_nothing_where_every_move_needs_an_empty_cell() {
         ir("square(3, 3)", &rules, "Actions").count("return 0")
     };
     assert_eq!(tests("opponent(can(place))"), tests("n < 2") + 2);
+}
+
+/// Single moves remember nothing, so playing a playout's moves again checks what it remembered.
+#[test]
+fn remembered_floods_give_what_fresh_ones_do() {
+    let variants = [
+        ("square(5, 5)", "flood(around(empty), theirs)"),
+        ("square(5, 5)", "flood(around(empty), theirs, [north, east])"),
+        ("square(4, 4)", "flood(around(empty) & dark, theirs)"),
+        ("hex(9, 9)", "flood(around(empty), theirs)"),
+        ("square(15, 14)", "flood(around(empty), theirs)"),
+    ];
+    for (board, alive) in variants {
+        let text = format!(
+            "players A, B\nboard {board}\npiece man\nclock n = 0\nclock taken = 0\n\
+             move place(to in empty) {{ put(man, to); let dead = theirs - {alive}\n\
+             remove(dead); n += 1; taken = (taken * 31 + count(dead)) % 99991\n\
+             if n % 3 == 0 {{ remove(shift(to, east)) }} }}\n\
+             when n == 400 or none(empty) {{ finish(taken) }}"
+        );
+        let rules = check(&Source::new("test.game", &text), &[]).unwrap().rules;
+        let game = RuleGame::compile(rules, Backend::Native).unwrap();
+        for seed in 0..20 {
+            let (cx, mut line) = (&mut Context::default(), Line::new(&game));
+            let (tally, actions) =
+                game.logged_playouts(&game.start(), 1, Rng::new(seed).word(), cx).unwrap().unwrap();
+            actions.iter().for_each(|&action| line.play(&[action]).unwrap());
+            assert_eq!(line.payoff().unwrap().map(Into::into), Some(tally.payoff), "{text}");
+        }
+    }
 }

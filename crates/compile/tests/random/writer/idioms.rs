@@ -18,9 +18,7 @@ impl Writer {
                 Rights::default(),
             );
         }
-        if self.one_in(4) {
-            self.neighbours();
-        }
+        let near = self.one_in(3).then(|| self.neighbours()).flatten();
         if self.allowed.rejects && self.one_in(2) {
             self.king_safety();
         }
@@ -29,6 +27,7 @@ impl Writer {
             let text = self.at(self.choosing(), |this| {
                 one_of!(this,
                     9 => this.travel(&name),
+                    20 if near.is_some() => this.walk(&name, near.as_deref().unwrap_or_default()),
                     3 => this.heading(&name),
                     3 => this.chosen_cell(&name),
                     2 => this.jump(&name),
@@ -52,8 +51,8 @@ impl Writer {
         self.common_endings(true);
     }
 
-    /// Defines a function of a cell that needs a loop, but no state.
-    fn neighbours(&mut self) {
+    /// Defines a function of a cell that needs a loop, but no state. Gives its name if it gives cells.
+    fn neighbours(&mut self) -> Option<String> {
         let name = self.fresh("near");
         let among = one_of!(self,
             2 => format!("shift(at, {})", self.fixed_dirs()),
@@ -80,13 +79,23 @@ impl Writer {
         self.declare(format!("def {name}_by(at: cell, n: int) = {value}"));
         self.declare(format!("def {name}(at: cell) = {name}_by(at, 1)"));
         let def = Def {
-            name,
+            name: name.clone(),
             parameters: vec![Type::Cell],
             result: Some(result),
             needs: Rights::default(),
             turns: 1,
         };
         self.defs.push(def);
+        (result == Type::Cells).then_some(name)
+    }
+
+    /// A move to one of the cells that a function gives.
+    fn walk(&mut self, name: &str, near: &str) -> String {
+        let head = format!("(from in {}, to in {near}(from) & {})", self.movers(), self.mask());
+        self.bind("from", Type::Cell, 0);
+        self.bind("to", Type::Cell, 0);
+        self.repeats(self.size());
+        self.rule(name, &head, &["carry(from, to)"])
     }
 
     /// A set that doesn't depend on the parameters.

@@ -1,6 +1,6 @@
 const BUCKETS: usize = 1 << 12;
 
-/// The keys of the positions so far, with counting and taking back in constant time.
+/// The keys of the positions so far, with looking up and taking back in constant time.
 ///
 /// It is a stack whose entries are also chained by bucket, newest first. A game that gives no keys
 /// never allocates here.
@@ -26,20 +26,27 @@ impl History {
     /// How many positions so far had this repetition key or board key.
     #[inline]
     pub fn count(&self, key: u64) -> usize {
+        self.chain(key).filter(|&other| other == key).count()
+    }
+
+    /// The keys in the bucket of this one, newest first.
+    #[inline]
+    fn chain(&self, key: u64) -> impl Iterator<Item = u64> {
         let mut link = self.newest.get(key as usize % BUCKETS).copied().unwrap_or(0);
-        let mut count = 0;
-        while let Some(entry) = self.entries.get((link as usize).wrapping_sub(1)) {
-            count += usize::from(entry.key == key);
+        std::iter::from_fn(move || {
+            let entry = self.entries.get((link as usize).wrapping_sub(1))?;
             link = entry.older;
-        }
-        count
+            Some(entry.key)
+        })
     }
 
     /// Whether a board key differs from the current position's and yet has occurred: the test for
     /// positional superko.
     #[inline]
     pub fn returns_to(&self, board_key: u64) -> bool {
-        self.count(board_key) > 0 && self.entries.last().is_some_and(|last| last.key != board_key)
+        // Counting would be slow after thousands of passes.
+        self.chain(board_key).any(|key| key == board_key)
+            && self.entries.last().is_some_and(|last| last.key != board_key)
     }
 
     /// Whether no key has been noted, as in every game without rules on repetition.

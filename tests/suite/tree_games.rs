@@ -239,3 +239,14 @@ fn a_constant_sum_shows_each_players_own_payoff() {
     let ended = run(&["show", &file, "--moves", "a b"]).out;
     assert!(ended.contains("Player 1 gets 4, and Player 2 gets 6."), "{ended}");
 }
+
+#[test]
+fn playouts_go_for_the_payoff_where_every_leaf_wins() {
+    for (tree, best) in [("[[3,5],[2,6]]", "a"), ("[[2,6],[3,5]]", "b"), ("[[-6,-9],[-2,-3]]", "b")]
+    {
+        let found = json(&["analyze", tree, "--player", "mcts:playouts=100"]);
+        assert!(found["best"] == best && found["proven"] == true, "{found}");
+    }
+    let flat = json(&["analyze", "[[1,2],[8,9],[3,4]]", "--player", "montecarlo:playouts=30"]);
+    assert_eq!(flat["best"], "b");
+}

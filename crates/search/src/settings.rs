@@ -116,8 +116,8 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// The most bytes to spend on tables and trees.
     pub memory: usize,
-    /// What to play for. By default the Monte Carlo methods play for the outcome, and the others
-    /// for the payoff.
+    /// What to play for. By default the Monte Carlo methods play for the outcome, unless one
+    /// player always wins. The others play for the payoff.
     pub objective: Option<Objective>,
     /// With one thread and no time limit, one seed gives one result.
     pub seed: u64,

@@ -226,8 +226,13 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     }
 
     fn objective(&self, method: Method) -> Objective {
-        let usual = if method.plays_out() { Objective::Outcome } else { Objective::Payoff };
-        self.settings.objective.unwrap_or(usual)
+        // In a textbook tree of positive numbers every line wins, and only the payoff tells moves apart.
+        let to_win = method.plays_out() && self.game.payoff_bounds().contains(&0);
+        self.settings.objective.unwrap_or(if to_win {
+            Objective::Outcome
+        } else {
+            Objective::Payoff
+        })
     }
 
     fn game_over(&self, line: &mut Line<'_, G>, started: Instant) -> Answer<G> {

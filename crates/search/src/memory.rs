@@ -9,25 +9,27 @@ pub(crate) fn reserve<T>(bytes: usize) -> Vec<T> {
     while items.try_reserve_exact(count).is_err() {
         count /= 2;
     }
-    #[cfg(target_os = "linux")]
-    use_huge_pages(&mut items);
+    use_huge_pages(items.spare_capacity_mut());
     items
 }
 
 /// With small pages, most of the time of a lookup in a large table goes on finding its page.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "this doubles the speed of large tables")]
-fn use_huge_pages<T>(items: &mut Vec<T>) {
+pub(crate) fn use_huge_pages<T>(items: &mut [T]) {
     const HUGE: usize = 2 << 20;
-    let (start, bytes) = (items.as_mut_ptr().cast::<u8>(), items.capacity() * size_of::<T>());
+    let (start, bytes) = (items.as_mut_ptr().cast::<u8>(), size_of_val(items));
     // The first pages stay small, for searches that need few.
     let skipped = HUGE / 2 + start.wrapping_add(HUGE / 2).align_offset(HUGE);
     let length = bytes.saturating_sub(skipped) / HUGE * HUGE;
     if length > 0 {
-        // SAFETY: the range lies within the vector's room, and the advice changes no contents.
+        // SAFETY: the range lies within the slice, and the advice changes no contents.
         unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn use_huge_pages<T>(_: &mut [T]) {}
 
 /// Asks the processor to fetch a value into its cache, without waiting for it.
 #[inline]

@@ -130,6 +130,7 @@ impl Table {
                 Err(()) => count /= 2,
             }
         };
+        crate::memory::use_huge_pages(&mut self.words);
         // Leaving a bucket's room for this, used or not, keeps the capacity the same in every run.
         self.start = (self.words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8).min(count);
         self.capacity = (count / WORDS).saturating_sub(1);

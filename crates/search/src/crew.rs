@@ -1,4 +1,4 @@
-//! Sharing playouts among threads.
+//! Sharing work among threads.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -7,7 +7,24 @@ use plyground_core::Fault;
 
 use crate::halt::Halt;
 
-/// Runs `lead` on this thread, and `work` on a new thread for each job. A fault in one stops all.
+/// Runs `lead` on this thread, and `work` on a new thread for each job. The lead's result is first.
+pub(crate) fn gather<J: Send, T: Send>(
+    lead: impl FnOnce() -> T,
+    jobs: impl Iterator<Item = J>,
+    work: impl Fn(J) -> T + Sync,
+) -> Vec<T> {
+    thread::scope(|scope| {
+        // A thread that the system refuses is done without.
+        let start = |job| thread::Builder::new().spawn_scoped(scope, || work(job)).ok();
+        let others: Vec<_> = jobs.filter_map(start).collect();
+        let join = |other: thread::ScopedJoinHandle<'_, _>| {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        [lead()].into_iter().chain(others.into_iter().map(join)).collect()
+    })
+}
+
+/// [`gather`] for work that has no result. A fault in one thread stops all.
 pub(crate) fn run<J: Send>(
     halt: Halt<'_>,
     lead: impl FnOnce() -> Result<(), Fault>,
@@ -15,16 +32,13 @@ pub(crate) fn run<J: Send>(
     work: impl Fn(J) -> Result<(), Fault> + Sync,
 ) -> Result<(), Fault> {
     let watched = |result: Result<(), Fault>| result.inspect_err(|_| halt.end());
-    thread::scope(|scope| {
-        // A thread that the system refuses is done without.
-        let start = |job| thread::Builder::new().spawn_scoped(scope, || watched(work(job))).ok();
-        let others: Vec<_> = jobs.take_while(|_| !halt.is_due()).filter_map(start).collect();
-        let own = watched(lead());
-        let join = |other: thread::ScopedJoinHandle<'_, _>| {
-            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        own.and(others.into_iter().try_for_each(join))
-    })
+    let jobs = jobs.take_while(|_| !halt.is_due());
+    gather(|| watched(lead()), jobs, |job| watched(work(job))).into_iter().collect()
+}
+
+/// How many threads can run at once.
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Part number `index` of `all`, when it is cut into `parts` that differ by one at most.

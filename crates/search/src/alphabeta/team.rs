@@ -5,16 +5,15 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
 
 use plyground_core::{Fault, Game};
 
 use super::Means;
 use super::root::Plan;
 use super::search::Searcher;
-use crate::Evaluator;
 use crate::judge::Pass;
 use crate::task::Task;
+use crate::{Evaluator, crew};
 
 const CLAIMS: usize = 1 << 12;
 
@@ -121,20 +120,15 @@ impl<'a, G: Game, E: Evaluator<G>> Team<'a, G, E> {
             }
             pass
         };
-        thread::scope(|scope| {
-            // A thread that the system refuses is done without.
-            let spawn = |helper| thread::Builder::new().spawn_scoped(scope, || work(helper)).ok();
-            let wanted = helpers.iter_mut().take_while(|_| !board.is_over() && !task.halt.is_due());
-            let helpers: Vec<_> = wanted.filter_map(spawn).collect();
-            let mut best = work(leader)?;
-            for helper in helpers {
-                let pass =
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-                if !best.finished && (pass.finished || pass.verdict.score > best.verdict.score) {
-                    best = pass;
-                }
+        let wanted = helpers.iter_mut().take_while(|_| !board.is_over() && !task.halt.is_due());
+        let mut passes = crew::gather(|| work(leader), wanted, work).into_iter();
+        let mut best = passes.next().expect("the leader makes a pass")?;
+        for pass in passes {
+            let pass = pass?;
+            if !best.finished && (pass.finished || pass.verdict.score > best.verdict.score) {
+                best = pass;
             }
-            Ok(best)
-        })
+        }
+        Ok(best)
     }
 }

@@ -212,10 +212,9 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     }
 
     fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.settings
             .threads
-            .unwrap_or_else(|| *self.cores.get_or_init(cores))
+            .unwrap_or_else(|| *self.cores.get_or_init(crate::crew::cores))
             .clamp(1, MOST_THREADS)
     }
 

@@ -1,7 +1,6 @@
 //! Puts one question at a time to all the threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
 
 use plyground_core::{Context, Fault, Game, Payoff, Player};
 
@@ -10,6 +9,7 @@ use super::level::Level;
 use super::prover::{BUSY, Memory, Prover, Team};
 use super::question::{Bound, Place, Question, handed_down};
 use super::table::{AIMS, Table};
+use crate::crew::gather;
 use crate::halt::{Halt, Halted};
 
 /// One thread does this much of a question alone, since most are answered sooner than others start.
@@ -50,8 +50,9 @@ pub(super) struct Crew<'a, G: Game> {
     table: Table,
     busy: Vec<AtomicU64>,
     workers: Vec<(Memory, Level<G>)>,
-    /// The aims that have a number in the table: a prover, and the payoff to be forced.
-    aims: Vec<(Player, Payoff)>,
+    /// The aims that have a number in the table: a prover, the payoff to be forced, and whether its
+    /// failures may be borrowed ones.
+    aims: Vec<(Player, Payoff, bool)>,
 }
 
 impl<'a, G: Game> Crew<'a, G> {
@@ -93,15 +94,20 @@ impl<'a, G: Game> Crew<'a, G> {
         work: u64,
     ) -> Result<Option<Answer<G::Action>>, Fault> {
         let last = self.effort.work.saturating_add(work).min(self.most_work);
-        let mut slice = WORK_ALONE;
+        let (mut slice, mut may_borrow) = (WORK_ALONE, question.horizon < HORIZON_TO_BORROW);
         while self.effort.work < last && !self.halt.is_due() {
             // The table can grow only between slices. They grow too, or a full table could stall them.
             let work = slice.min(last - self.effort.work);
             let expected = self.effort.records + work.min(self.effort.work + 64) / 64;
             self.table.grow(64 + 2 * expected, || !self.halt.is_due());
-            let threads = if work > WORK_ALONE { self.threads } else { 1 };
-            if let Some(answer) = self.slice(spot, question, work, threads)? {
-                return Ok(Some(answer));
+            let borrows = may_borrow && self.effort.work > WORK_TO_BORROW;
+            if let Some(answer) = self.slice(spot, question, work, borrows)? {
+                let is_granted = question.is_granted(answer.bound, spot.place.mover);
+                if is_granted || !(borrows && question.is_promised) {
+                    return Ok(Some(answer));
+                }
+                // A borrowed failure has hidden the proof.
+                may_borrow = false;
             }
             slice = slice.saturating_mul(2).max(self.effort.work / 4);
         }
@@ -113,14 +119,16 @@ impl<'a, G: Game> Crew<'a, G> {
         spot: &Spot<G>,
         question: Question,
         work: u64,
-        threads: usize,
+        borrows: bool,
     ) -> Result<Option<Answer<G::Action>>, Fault> {
-        let (game, halt, id) = (self.game, self.halt, self.number(question, spot.place.mover));
+        let (game, halt) = (self.game, self.halt);
+        let id = self.number(question, spot.place.mover, borrows);
+        // The first thread to use up its share ends the slice, so a share must outlast starting them all.
+        let threads = (1 + ((work - 1) / WORK_ALONE).isqrt()).min(self.threads as u64) as usize;
         while self.workers.len() < threads {
             self.workers.push((Memory::new(self.near_bytes), Level::new(&spot.state)));
         }
         let busy = if threads > 1 { &self.busy[..] } else { &[] };
-        let borrows = self.effort.work > WORK_TO_BORROW && question.horizon < HORIZON_TO_BORROW;
         let history = spot.place.history ^ if question.is_rehearsal { REHEARSAL } else { 0 };
         let place = Place { target: question.target, history, ..spot.place };
         let team =
@@ -140,30 +148,22 @@ impl<'a, G: Game> Crew<'a, G> {
         };
         let earlier = self.effort.nodes();
         let (own, others) = self.workers[..threads].split_at_mut(1);
-        let results: Vec<_> = thread::scope(|scope| {
-            // The search goes on without any thread that the system refuses.
-            let start = |worker| {
-                thread::Builder::new().spawn_scoped(scope, move || run(worker, &mut |_| ())).ok()
-            };
-            let others: Vec<_> = others.iter_mut().filter_map(start).collect();
-            let own =
-                run(&mut own[0], &mut |nodes| (self.watcher)(earlier + nodes * threads as u64));
-            let others = others
-                .into_iter()
-                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            [own].into_iter().chain(others).collect()
-        });
+        let mut watcher = |nodes| (self.watcher)(earlier + nodes * threads as u64);
+        let lead = || run(&mut own[0], &mut watcher);
+        let results = gather(lead, others.iter_mut(), |worker| run(worker, &mut |_| ()));
         let mut found = None;
         for (answer, effort) in results {
             self.effort += effort;
             found = found.or(answer?);
         }
+        (self.watcher)(self.effort.nodes());
         Ok(found)
     }
 
     /// The number of a question's aim, under which the table keeps its failures.
-    fn number(&mut self, question: Question, mover: Player) -> u8 {
-        let aim = (question.prover, handed_down(question.target, question.prover != mover));
+    fn number(&mut self, question: Question, mover: Player, borrows: bool) -> u8 {
+        let payoff = handed_down(question.target, question.prover != mover);
+        let aim = (question.prover, payoff, borrows);
         self.aims.iter().position(|&other| other == aim).unwrap_or_else(|| {
             if self.aims.len() == AIMS.into() {
                 self.aims.clear();
@@ -174,5 +174,82 @@ impl<'a, G: Game> Crew<'a, G> {
             self.aims.push(aim);
             self.aims.len() - 1
         }) as u8
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyground_core::{Checked, Line, Played};
+
+    use super::super::key::Key;
+    use super::super::knowledge::Knowledge;
+    use super::super::line::Walk;
+    use super::super::table::Record;
+    use super::*;
+
+    /// The first player wins after two forced moves. The candidate `false` is illegal.
+    struct Forced;
+
+    impl Game for Forced {
+        type State = usize;
+        type Action = bool;
+
+        fn start(&self) -> usize {
+            0
+        }
+
+        fn to_move(&self, &moves: &usize) -> Player {
+            Player::BOTH[moves % 2]
+        }
+
+        fn outcome(&self, &moves: &usize, _: &mut Context) -> Checked<Option<Payoff>> {
+            Ok((moves == 2).then_some(1))
+        }
+
+        fn actions(&self, _: &usize, out: &mut Vec<bool>, _: &mut Context) -> Checked<()> {
+            out.extend([false, true]);
+            Ok(())
+        }
+
+        fn play(
+            &self,
+            from: &usize,
+            legal: bool,
+            to: &mut usize,
+            _: &mut Context,
+        ) -> Checked<Played> {
+            *to = from + 1;
+            Ok(if legal { Played::Legal } else { Played::Illegal })
+        }
+    }
+
+    /// Plays a move that keeps the first player's win, in a large problem whose table has this
+    /// record of the middle position after another history.
+    fn steps_on(line: &Line<'_, Forced>, record: Record) -> bool {
+        Halt::within(&AtomicBool::new(false), None, |halt| {
+            let watcher = &mut |_| ();
+            let mut crew = Crew::new(&Forced, halt, 1, 1 << 16, u64::MAX, watcher);
+            crew.effort.work = 2 * WORK_TO_BORROW;
+            crew.table.grow(64, || true);
+            crew.table.put(Key::new(&1_usize, 77), &record);
+            let (mover, left) = (Forced.to_move(line.state()), 2 - *line.state() as u32);
+            let mut known = Knowledge::new(mover, -1, 1);
+            let win = Bound { payoff: mover.sign(), end: left };
+            known.learn(Question::new(Player::First, 1, left, mover), win);
+            Walk::new(line, &known, 0).step(&mut crew).unwrap()
+        })
+    }
+
+    #[test]
+    fn a_borrowed_failure_does_not_take_back_a_proof() {
+        let failed = Record { failure: Some((0, 9)), ..Record::default() };
+        assert!(steps_on(&Line::new(&Forced), failed));
+    }
+
+    #[test]
+    fn the_best_move_of_another_history_is_not_played_where_it_is_illegal() {
+        let mut line = Line::new(&Forced);
+        line.play(&[true]).unwrap();
+        assert!(steps_on(&line, Record { best: Some(0), ..Record::default() }));
     }
 }

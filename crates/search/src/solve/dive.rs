@@ -50,6 +50,7 @@ impl Dive {
                 horizon: self.horizon,
                 prover: known.mover,
                 is_rehearsal: self.rehearsal.is_some(),
+                is_promised: false,
             }
         }))
     }

@@ -61,6 +61,7 @@ impl Question {
             horizon,
             prover,
             is_rehearsal: false,
+            is_promised: false,
         }
     }
 

@@ -59,7 +59,8 @@ impl<'g, G: Game> Walk<'g, G> {
         // A player with nothing to keep holds out for as long as is known to be possible.
         let [own, other] = [mover, mover.opponent()].map(|player| {
             let end = self.end(player).filter(|&end| self.ply < end)?;
-            Some(Question::new(player, self.forced[player.index()].payoff, end, mover))
+            let question = Question::new(player, self.forced[player.index()].payoff, end, mover);
+            Some(Question { is_promised: true, ..question })
         });
         self.answer(crew, own.or(delay).or(other))
     }

@@ -98,8 +98,7 @@ fn solve_in<G: Game>(
     let mut watcher = |nodes| bulletin.borrow_mut().count(nodes);
     let deadline = settings.limits.time.and_then(|time| started.checked_add(time));
     Halt::within(stop, deadline, |halt| {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = settings.threads.unwrap_or_else(cores).clamp(1, 256);
+        let threads = settings.threads.unwrap_or_else(crate::crew::cores).clamp(1, 256);
         let most_work = settings.limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_sub(1));
         let mut crew = Crew::new(game, halt, threads, settings.memory, most_work, &mut watcher);
         let objective = settings.objective.unwrap_or(Objective::Payoff);

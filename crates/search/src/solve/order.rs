@@ -158,7 +158,7 @@ impl<G: Game> Prover<'_, G> {
         }
 
         for (choice, (key, there)) in level.choices.iter().zip(&self.keys) {
-            let known = self.recall(&self.team.table.get(*key, self.team.borrows), there);
+            let known = self.recall(&self.team.table.get(*key, self.team.borrowed()), there);
             let bound = known.map(|bound| bound.backed_up(there.mover != at.mover));
             if let Some(bound) = bound.filter(|bound| bound.payoff >= at.target) {
                 return Ok(Some((choice.index as usize, bound)));

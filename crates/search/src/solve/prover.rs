@@ -41,6 +41,14 @@ pub(super) struct Team<'a> {
     pub borrows: bool,
 }
 
+impl Team<'_> {
+    /// The aim whose failures are taken from other histories.
+    #[inline]
+    pub fn borrowed(&self) -> Option<u8> {
+        self.borrows.then_some(self.aim)
+    }
+}
+
 /// What a thread keeps from one question to the next.
 pub(super) struct Memory {
     /// The usual work for a position, by its moves to the horizon.
@@ -146,7 +154,7 @@ impl<'a, G: Game> Prover<'a, G> {
         let is_large = size >= LARGE || self.height == 0;
         let (table, key) =
             (if is_large { self.team.table } else { self.near }, Key::new(state, at.history));
-        let mut record = table.get(key, self.team.borrows);
+        let mut record = table.get(key, self.team.borrowed());
         if let Some(bound) = self.recall(&record, at).filter(|_| self.height > 0) {
             return Ok(bound);
         }
@@ -183,10 +191,14 @@ impl<'a, G: Game> Prover<'a, G> {
         best: &mut Option<usize>,
         level: &mut Level<G>,
     ) -> Going<Bound> {
-        let (first, mut most) = (best.filter(|&best| best < level.actions.len()), Bound::NONE);
+        let (mut first, mut most) = (best.filter(|&best| best < level.actions.len()), Bound::NONE);
+        // A move from another history may be illegal in this one, and must not stay the best.
         if let Some(index) = first
-            && self.play(state, level.actions[index], level)?
+            && !self.play(state, level.actions[index], level)?
         {
+            (first, *best) = (None, None);
+        }
+        if let Some(index) = first {
             self.count(&level.next)?;
             most = self.descend(state, at, level.actions[index], level)?;
             if most.payoff >= at.target {

@@ -13,6 +13,8 @@ pub(super) struct Question {
     /// Each player has only the likeliest moves. The answer proves nothing about the real game, and
     /// the table keeps such answers apart by giving them another history.
     pub is_rehearsal: bool,
+    /// The prover is already known to succeed, and only the move is wanted.
+    pub is_promised: bool,
 }
 
 /// For the player to move, a lower bound if it reaches the target, and otherwise an upper bound.

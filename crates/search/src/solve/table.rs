@@ -144,10 +144,10 @@ impl Table {
         }
     }
 
-    /// What is known of a position. After another history, that is only a move to try and, if
-    /// `borrows`, a failure.
+    /// What is known of a position. After another history, that is only a move to try, and a
+    /// failure of the `borrowed` aim.
     #[inline]
-    pub fn get(&self, key: Key, borrows: bool) -> Record {
+    pub fn get(&self, key: Key, borrowed: Option<u8>) -> Record {
         let mut hint = Record::default();
         for entry in self.bucket(key).iter().flat_map(|bucket| &bucket.0) {
             match entry.read() {
@@ -155,7 +155,8 @@ impl Table {
                 (found, words) if found.state == key.state => {
                     let Record { best, failure, .. } = Record::unpack(words);
                     hint.best = best.or(hint.best);
-                    hint.failure = hint.failure.max(failure.filter(|_| borrows));
+                    hint.failure =
+                        hint.failure.max(failure.filter(|&(aim, _)| Some(aim) == borrowed));
                 }
                 _ => {}
             }
@@ -200,7 +201,7 @@ mod tests {
                 table.grow(8 * n + 2, || true);
                 table.put(Key::new(&n, 0), &record(n));
             }
-            let found = (0..20_000).map(|n| (table.get(Key::new(&n, 0), false), record(n)));
+            let found = (0..20_000).map(|n| (table.get(Key::new(&n, 0), None), record(n)));
             let kept = found.filter(|(found, _)| *found != Record::default());
             assert!(kept.inspect(|(found, put)| assert_eq!(found, put)).count() >= least_kept);
             assert!(size_of_val(&table.buckets[..]) <= bytes);
@@ -213,10 +214,10 @@ mod tests {
         table.grow(100, || true);
         let only_move = Record { best: Some(2), ..Record::default() };
         table.put(Key::new(&1, 5), &record(2));
-        assert_eq!(table.get(Key::new(&1, 6), false), only_move);
+        assert_eq!(table.get(Key::new(&1, 6), None), only_move);
         let huge = Some(Proof { payoff: 1 << 31, moves: 3 });
         table.put(Key::new(&2, 0), &Record { at_least: huge, at_most: huge, ..only_move });
-        assert_eq!(table.get(Key::new(&2, 0), false), only_move);
+        assert_eq!(table.get(Key::new(&2, 0), None), only_move);
     }
 
     #[test]
@@ -229,7 +230,7 @@ mod tests {
                 scope.spawn(move || {
                     for n in (first..400_000_u64).map(|n| 1 + n % 4) {
                         table.put(Key::new(&n, 0), &record(n));
-                        let found = table.get(Key::new(&(5 - n), 0), false);
+                        let found = table.get(Key::new(&(5 - n), 0), None);
                         assert!(found.at_least.is_none() || found == record(5 - n));
                     }
                 });

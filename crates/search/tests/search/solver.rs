@@ -130,6 +130,15 @@ fn large_games_get_their_value_on_one_thread_and_on_two() {
 }
 
 #[test]
+fn many_threads_with_hardly_a_table_get_the_value() {
+    let game = large(2, 40_000, 0);
+    let mut settings = on(256);
+    (settings.memory, settings.limits.nodes) = (1 << 10, Some(20_000_000));
+    let value = backwards(&game, 0)[0] * game.spots[0].mover.sign();
+    assert_eq!(solved(&Line::new(&game), &settings).0.value, Some(value));
+}
+
+#[test]
 fn play_that_can_go_on_for_ever_is_never_called_a_draw() {
     let (mut endless, mut ending) = (0, 0);
     for seed in 0..300 {

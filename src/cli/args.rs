@@ -15,7 +15,7 @@ const SYNTAX: &str = "\
 GAME is a bundled name or the path of a rule file, with options after a colon, or a tree:
   reversi    go:size=13,komi=6.5    my/rules.game    lecture.efg    \"[[3,5],[2,9]]\"
 
-PLAYER is human, auto, random, minimax, alphabeta or mcts, with settings after a colon:
+PLAYER is human, auto, random, minimax, alphabeta, montecarlo or mcts, with settings after a colon:
   auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1";
 
 /// Describe a two-player board game in a page of rules, and get a fast opponent.

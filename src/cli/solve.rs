@@ -57,12 +57,14 @@ pub fn run<G: Game>(game: &G, args: &SolveArgs, session: &Session) -> Result<Rep
     let (mut shown, mut due) = (None, 0.5);
     let solution = solve(&line, &settings, &interrupt::STOP, |so_far| {
         let Solution { bounds, nodes, seconds, .. } = so_far;
-        // A quick solve shows nothing, and a long one shows new bounds at once and its counts seldom.
-        if *seconds >= due || shown.as_ref().is_some_and(|shown| shown != bounds) {
+        // A quick solve shows nothing. A long one shows new bounds soon, and its counts seldom.
+        let is_news = |(old, at): &(_, f64)| old != bounds && *seconds >= at + 0.2;
+        if *seconds >= due || shown.as_ref().is_some_and(is_news) {
             let (value, best) =
                 (value_text(game, so_far), so_far.line.first().map_or("", String::as_str));
             output.note(&format!("{seconds:8.1} s {:>15} nodes  {value}; {best}", grouped(*nodes)));
-            (shown, due) = (Some(bounds.clone()), seconds + (seconds / 4.0).clamp(1.0, 30.0));
+            shown = Some((bounds.clone(), *seconds));
+            due = seconds + (seconds / 4.0).clamp(1.0, 30.0);
         }
         interrupt::so_far(report(game, mover, so_far));
     })?;
@@ -105,6 +107,7 @@ fn report<G: Game>(game: &G, mover: Player, solution: &Solution<G::Action>) -> R
 /// What is proved for the player to move.
 fn value_text<G: Game>(game: &G, solution: &Solution<G::Action>) -> String {
     let (least, most) = solution.bounds.clone().into_inner();
+    let range = game.payoff_bounds();
     let text = |payoff: Payoff| game.payoff_text(payoff);
     let within = match solution.distance {
         Some(moves @ 1..) => format!(" within {}", counted(moves.into(), "move")),
@@ -119,6 +122,12 @@ fn value_text<G: Game>(game: &G, solution: &Solution<G::Action>) -> String {
         None if has_no_margins(game) && least == 0 => "at least a draw".into(),
         None if has_no_margins(game) && most == 0 => "at most a draw".into(),
         None if has_no_margins(game) => "unknown".into(),
+        None if least <= 0
+            && most >= 0
+            && most.abs_diff(least) == range.end().abs_diff(*range.start()) =>
+        {
+            "unknown".into()
+        }
         None if shares_a_sum(game) || least <= 0 && most >= 0 => {
             format!("from {} to {}", text(least), text(most))
         }

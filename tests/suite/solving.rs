@@ -67,6 +67,8 @@ fn a_limit_gives_bounds_and_no_value() {
             stopped["bounds"][0] == -1 && stopped["bounds"][1] == 1 && stopped["best"].is_string()
         );
     }
+    let text = run(&["solve", "kalah", "--nodes", "5"]).out;
+    assert!(text.starts_with("Value:     unknown, for South"), "{text}");
     failure(&["solve", "nim", "--time", "soon"], 1, "--time takes");
     failure(&["solve", "nim", "--threads", "0"], 2, "--threads");
 }

@@ -371,8 +371,9 @@ fn a_counter_stays_between_its_start_and_its_bound() {
 
 #[test]
 fn a_check_asks_its_least_likely_question_first() {
-    // The test of `n` is needed for the result, but the check gets to it only after an overflow.
-    let ir = estimate(CHESS_SIZE, "", "return if any(mine) then n * 3 else 0");
+    // The test of `mine` is needed for the result, but the check gets to it only if a term is large.
+    let body = "return if any(mine) then sum(v[c] for c in row(1)) else 0";
+    let ir = estimate(CHESS_SIZE, "var v per cell = 1", body);
     let mut blocks = ir.has("fault", 2).0.split("\nb").filter(|block| block.contains("fault"));
     assert!(blocks.all(|block| block.contains(" cold")), "{}", ir.0);
     estimate(CHESS_SIZE, "", "return n * 3").has(" cold", 0);

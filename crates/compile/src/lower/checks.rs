@@ -2,7 +2,6 @@
 
 use super::Lowering;
 use super::tabulate::Input;
-use crate::arith::{Binary, Unary};
 use crate::flow::{Site, Value};
 use crate::sets::{Const, Node};
 
@@ -58,14 +57,10 @@ impl Lowering<'_> {
     /// A test that is hardly ever true, and without which a check with conditions can't fail.
     fn warning_sign(&self, fails: Value) -> Option<Value> {
         let graph = &*self.graph;
-        let narrows = |a, b| graph.node(a) == Node::Unary(Unary::Narrow, b);
         let parts = std::iter::successors(Some(fails), |&part| self.unguarded(part));
         parts.take(MOST_NODES).find_map(|part| match graph.node(part) {
             Node::Select(test, _, no) if no == graph.zero => {
                 matches!(graph.node(test), Node::Rarely(_)).then_some(test)
-            }
-            Node::Binary(Binary::Ne, a, b) if part != fails => {
-                (narrows(a, b) || narrows(b, a)).then_some(part)
             }
             _ => None,
         })

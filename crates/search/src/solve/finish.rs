@@ -25,6 +25,13 @@ impl<A> Default for Finishes<A> {
     }
 }
 
+impl<A> Finishes<A> {
+    #[inline]
+    pub fn are_common(&self) -> bool {
+        self.credit > 0
+    }
+}
+
 impl<G: Game> Prover<'_, G> {
     /// The bound of a listed candidate that ends the game and reaches the target, if the look is
     /// made and finds one.

@@ -15,7 +15,7 @@ use crate::halt::{Going, Halt, Halted};
 use crate::path::{endless_move, try_action};
 
 /// Subtrees that usually take less work than this are skimmed.
-const SMALL: f32 = 24.0;
+const SMALL: f32 = 16.0;
 /// From this much work on, a subtree is worth the wait for the large table.
 const LARGE: f32 = 100.0;
 /// The moves that each player has in a rehearsal.
@@ -144,6 +144,13 @@ impl<'a, G: Game> Prover<'a, G> {
             }
         }
 
+        let is_large = size >= LARGE || self.height == 0;
+        let (table, key) =
+            (if is_large { self.team.table } else { self.near }, Key::new(state, at.history));
+        // Listing the candidates passes the time that the table takes to answer.
+        if !self.finishes.are_common() {
+            table.expect(key);
+        }
         level.actions.clear();
         self.game.actions(state, &mut level.actions, &mut self.cx)?;
         if self.height > 0
@@ -151,9 +158,6 @@ impl<'a, G: Game> Prover<'a, G> {
         {
             return Ok(bound);
         }
-        let is_large = size >= LARGE || self.height == 0;
-        let (table, key) =
-            (if is_large { self.team.table } else { self.near }, Key::new(state, at.history));
         let mut record = table.get(key, self.team.borrowed());
         if let Some(bound) = self.recall(&record, at).filter(|_| self.height > 0) {
             return Ok(bound);

@@ -146,7 +146,7 @@ impl Table {
 
     /// What is known of a position. After another history, that is only a move to try, and a
     /// failure of the `borrowed` aim.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: Key, borrowed: Option<u8>) -> Record {
         let mut hint = Record::default();
         for entry in self.bucket(key).iter().flat_map(|bucket| &bucket.0) {

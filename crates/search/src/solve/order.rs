@@ -11,10 +11,10 @@ use crate::path::priority;
 
 const CREDITS: usize = 1 << 13;
 /// How far a credit moves at a time, and the most that it can reach, in replies.
-const RATE: f32 = 0.05;
-const MOST_CREDIT: f32 = 5.0;
+const RATE: f32 = 0.015;
+const MOST_CREDIT: f32 = 2.5;
 /// What the usual difference in a hint is worth, in replies.
-const ESTIMATE_WEIGHT: f32 = 0.7;
+const ESTIMATE_WEIGHT: f32 = 0.35;
 const PRIORITY_WEIGHT: f32 = 2.0;
 /// The usual work below a position from which it pays to ask for estimates, and to look up each
 /// choice before searching any.

@@ -2,9 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use plyground_core::{Game, hash_of, mix};
+use plyground_core::mix;
 
-/// Two independent hashes of a whole state. [`Game::hash`] has no part in them, since it may be weak.
+/// Two independent hashes of a whole state. `Game::hash` has no part in them, since it may be weak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Key {
     /// Of the state alone. A match of this half is good for a hint.
@@ -41,16 +41,5 @@ impl Hasher for Key {
     #[inline]
     fn finish(&self) -> u64 {
         mix(self.state, 0x8ebc_6af0_9c88_c6e3)
-    }
-}
-
-/// The history after one more position between moves, where the rules can look at it.
-///
-/// Rules see only how often each key has occurred, so a sum stands for the whole history.
-#[inline]
-pub(super) fn history_after<G: Game>(history: u64, game: &G, state: &G::State) -> u64 {
-    match [game.repetition_key(state), game.board_key(state)] {
-        [None, None] => history,
-        keys => history.wrapping_add(hash_of(&keys.map(|key| key.unwrap_or(0)))),
     }
 }

@@ -3,7 +3,6 @@
 use plyground_core::{Fault, Game, Line, MoveError, Player};
 
 use super::crew::{Answer, Crew, Spot};
-use super::key::history_after;
 use super::knowledge::Knowledge;
 use super::question::{Bound, Place, Question};
 use crate::random;
@@ -13,7 +12,6 @@ pub(super) struct Walk<'g, G: Game> {
     pub line: Line<'g, G>,
     /// Moves played here.
     ply: u32,
-    history: u64,
     forced: [Bound; 2],
     /// The player who can force the greatest payoff of the game, so that only speed is at stake.
     hurrying: Option<Player>,
@@ -23,25 +21,18 @@ pub(super) struct Walk<'g, G: Game> {
 
 impl<'g, G: Game> Walk<'g, G> {
     pub fn new(line: &Line<'g, G>, known: &Knowledge, spare: u64) -> Self {
-        let (game, forced) = (line.game(), Player::BOTH.map(|player| known.forced(player)));
-        let history = line.states().iter().fold(0, |sum, state| history_after(sum, game, state));
+        let forced = Player::BOTH.map(|player| known.forced(player));
         let (least, most) = known.bounds();
         let hurrying = known
             .winner()
             .filter(|&winner| least == most && !known.forced(winner.opponent()).is_proved());
-        Walk { line: line.clone(), ply: 0, history, forced, hurrying, spare }
+        Walk { line: line.clone(), ply: 0, forced, hurrying, spare }
     }
 
     pub fn spot(&self) -> Spot<G> {
         let mover = self.line.game().to_move(self.line.state());
-        let place = Place {
-            mover,
-            target: 0,
-            ply: self.ply,
-            steps: 0,
-            history: self.history,
-            recent: [0; 2],
-        };
+        let history = self.line.context().history().digest(None);
+        let place = Place { mover, target: 0, ply: self.ply, steps: 0, history, recent: [0; 2] };
         Spot { state: self.line.state().clone(), cx: self.line.context().clone(), place }
     }
 
@@ -99,8 +90,7 @@ impl<'g, G: Game> Walk<'g, G> {
             MoveError::Fault(fault) => fault,
             _ => self.line.trace(Fault::new("the rules refuse a move that they offered")),
         })?;
-        (self.ply, self.history) =
-            (self.ply + 1, history_after(self.history, game, self.line.state()));
+        self.ply += 1;
         Ok(true)
     }
 

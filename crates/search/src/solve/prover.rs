@@ -6,7 +6,7 @@ use plyground_core::{Context, Game, Mark, Player, hash_of, limits};
 
 use super::effort::Effort;
 use super::finish::Finishes;
-use super::key::{Key, history_after};
+use super::key::Key;
 use super::level::Level;
 use super::order::{Lessons, bring_forward};
 use super::question::{Bound, Place, Question, handed_down};
@@ -302,8 +302,9 @@ impl<'a, G: Game> Prover<'a, G> {
         if !self.game.mid_move(next) {
             (there.ply, there.steps) = (at.ply + 1, 0);
             if self.keeps_history {
-                there.history = history_after(at.history, self.game, next);
-                return Ok((there, self.cx.enter(self.game, next)));
+                let mark = self.cx.enter(self.game, next);
+                there.history = at.history.wrapping_add(self.cx.history().digest(Some(mark)));
+                return Ok((there, mark));
             }
         } else if usize::from(at.steps) + 1 < limits::STEPS_PER_MOVE {
             there.steps += 1;

@@ -23,8 +23,13 @@
 mod any_game;
 mod bundled;
 mod explain;
+mod format;
 mod load;
+mod module;
+pub mod native;
 mod spec;
+#[doc(hidden)]
+pub mod trial;
 
 pub use any_game::{AnyGame, WithGame};
 pub use bundled::bundled_names;

@@ -58,7 +58,7 @@ pub fn load_tree(game: &str) -> Result<TreeGame, LoadError> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct RuleFile {
-    source: Source,
+    pub(crate) source: Source,
     options: Vec<(String, String)>,
 }
 
@@ -152,7 +152,7 @@ impl RuleFile {
         self.check().map(|checked| (checked.rules.info, checked.options))
     }
 
-    fn check(&self) -> Result<plyground_lang::Checked, LoadError> {
+    pub(crate) fn check(&self) -> Result<plyground_lang::Checked, LoadError> {
         plyground_lang::check(&self.source, &self.options).map_err(LoadError::Problems)
     }
 

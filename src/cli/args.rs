@@ -7,7 +7,12 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use plyground::{Backend, Rng};
 
+use super::build::BuildArgs;
+use super::check::CheckArgs;
 use super::compare::CompareArgs;
+use super::convert::ConvertArgs;
+use super::fmt::FmtArgs;
+use super::new::NewArgs;
 use super::solve::SolveArgs;
 use super::tree::TreeArgs;
 
@@ -78,6 +83,14 @@ pub enum Command {
     Games,
     #[command(flatten)]
     OnGame(GameCommand),
+    /// Start a rule file of your own
+    New(NewArgs),
+    /// Lay out rule files in the standard way
+    Fmt(FmtArgs),
+    /// Turn a classic script into a rule file
+    Convert(ConvertArgs),
+    /// Compile rules to a plug-in
+    Build(BuildArgs),
 }
 
 #[derive(Subcommand)]
@@ -102,7 +115,7 @@ pub enum GameCommand {
     /// Measure random games on one thread
     Bench(BenchArgs),
     /// Report the mistakes in a rule file, and try it in random games
-    Check(GameArg),
+    Check(CheckArgs),
 }
 
 impl GameCommand {
@@ -116,7 +129,7 @@ impl GameCommand {
             | GameCommand::Solve(SolveArgs { start, .. })
             | GameCommand::Perft(PerftArgs { start, .. })
             | GameCommand::Bench(BenchArgs { start, .. }) => &start.game.game,
-            GameCommand::Check(arg) => &arg.game,
+            GameCommand::Check(args) => &args.game.game,
         }
     }
 }

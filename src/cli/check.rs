@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use clap::Args;
 use plyground::{
     Checked, Context, Fault, Game, Line, MoveError, Problems, Rng, Severity, Tally, limits,
 };
 use serde_json::json;
 
+use super::args::GameArg;
 use super::report::{Failure, Report, counted, grouped, placed, problems_json};
 use super::{Session, bench, interrupt};
 
@@ -17,7 +19,13 @@ const QUICK: (u64, u64) = (2000, 300_000);
 /// The most time for each sort. Only very slow rules get here before the counts above.
 const TIME: Duration = Duration::from_secs(3);
 
-pub fn run<G: Game>(game: &G, session: &Session) -> Report {
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub game: GameArg,
+}
+
+pub fn run<G: Game>(game: &G, _: &CheckArgs, session: &Session) -> Report {
     let mut rng = Rng::new(session.global.seed.unwrap_or(0));
     let tally = match try_out(game, &mut rng) {
         Ok(tally) => tally,

@@ -3,10 +3,14 @@
 mod analyze;
 mod args;
 mod bench;
+mod build;
 mod check;
 mod compare;
+mod convert;
+mod fmt;
 mod games;
 mod interrupt;
+mod new;
 mod output;
 mod perft;
 mod play;
@@ -33,6 +37,10 @@ pub fn main() -> ! {
     interrupt::watch(output);
     let report = match &cli.command {
         Command::Games => games::run(),
+        Command::New(args) => new::run(args, &cli.global, output),
+        Command::Fmt(args) => fmt::run(args, &cli.global, output),
+        Command::Convert(args) => convert::run(args, &cli.global, output),
+        Command::Build(args) => build::run(args, &cli.global, output),
         Command::OnGame(command) => load_and_run(command, &cli.global, output),
     };
     output.finish(report.unwrap_or_else(Report::from))
@@ -97,6 +105,6 @@ fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Re
         GameCommand::Solve(args) => solve::run(game, args, session),
         GameCommand::Perft(args) => perft::run(game, args, session),
         GameCommand::Bench(args) => bench::run(game, args, session),
-        GameCommand::Check(_) => Ok(check::run(game, session)),
+        GameCommand::Check(args) => Ok(check::run(game, args, session)),
     }
 }

@@ -2,13 +2,19 @@
 //! Cranelift is linked once.
 
 mod analysis;
+mod authoring;
+mod classic;
 mod commands;
 mod compare;
 mod drawing;
 mod faults;
+mod formatting;
 mod games;
+mod modules;
 mod more_games;
+mod native;
 mod play;
+mod plugins;
 mod positions;
 mod reference;
 #[cfg(unix)]
@@ -17,4 +23,5 @@ mod solving;
 mod support;
 mod tree_command;
 mod tree_games;
+mod tutorial;
 mod variants;

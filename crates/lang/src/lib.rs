@@ -13,8 +13,10 @@
 
 pub mod builtins;
 mod check;
+pub mod classic;
 mod decode;
 pub mod eval;
+pub mod format;
 mod lex;
 mod parse;
 mod problem;

@@ -1,0 +1,14 @@
+//! `convert`.
+
+use clap::Args;
+
+use super::args::Global;
+use super::output::Output;
+use super::report::{Failure, Report};
+
+#[derive(Args)]
+pub struct ConvertArgs {}
+
+pub fn run(_: &ConvertArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+    Err(Failure::new("this version has no `convert`"))
+}

@@ -1,0 +1,14 @@
+//! `fmt`.
+
+use clap::Args;
+
+use super::args::Global;
+use super::output::Output;
+use super::report::{Failure, Report};
+
+#[derive(Args)]
+pub struct FmtArgs {}
+
+pub fn run(_: &FmtArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+    Err(Failure::new("this version has no `fmt`"))
+}

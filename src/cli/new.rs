@@ -1,0 +1,14 @@
+//! `new`.
+
+use clap::Args;
+
+use super::args::Global;
+use super::output::Output;
+use super::report::{Failure, Report};
+
+#[derive(Args)]
+pub struct NewArgs {}
+
+pub fn run(_: &NewArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+    Err(Failure::new("this version has no `new`"))
+}

@@ -1,0 +1,1 @@
+//! The standard layout of a rule file.

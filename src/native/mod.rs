@@ -1,0 +1,1 @@
+//! Games written by hand in Rust.

@@ -1,0 +1,1 @@
+//! Tries a game out in random play.

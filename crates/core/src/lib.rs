@@ -31,4 +31,4 @@ pub use playout::{
     Buffers, Tally, listed_playout_by_steps, play_random_by_list, playouts_by_steps,
 };
 pub use rng::Rng;
-pub use view::{Description, Info, Notation, Piece, PieceKind, Value, View, ViewError};
+pub use view::{Description, Info, Notation, Piece, PieceKind, RuleInfo, Value, View, ViewError};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Board, Cell, Payoff, Player};
+use crate::{Board, Cell, Payoff, Place, Player};
 
 /// What stays the same throughout a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,10 @@ pub struct Info {
     pub kinds: Vec<PieceKind>,
     /// The conventional formats that suit the game.
     pub notation: Option<Notation>,
+    /// How many moves minimax and alpha-beta look ahead when they are given no limit; at least 1.
+    pub depth: Option<u32>,
+    /// Every rule that a [`Description`] can name, or none if the game doesn't list them.
+    pub rules: Vec<RuleInfo>,
 }
 
 impl Default for Info {
@@ -32,7 +36,26 @@ impl Default for Info {
             board: None,
             kinds: Vec::new(),
             notation: None,
+            depth: None,
+            rules: Vec::new(),
         }
+    }
+}
+
+/// A rule of a game: a kind of move, or a step that continues one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// Its name, as in [`Description::rule`].
+    pub name: String,
+    /// Where it is written, if in a file.
+    pub place: Option<Place>,
+}
+
+impl RuleInfo {
+    /// A rule from its parts.
+    pub fn new(name: &str, place: Option<Place>) -> RuleInfo {
+        RuleInfo { name: name.into(), place }
     }
 }
 
@@ -187,7 +210,7 @@ pub struct Description {
     /// Its parameters by name, in order, with those that an earlier step fixed.
     pub parameters: Vec<(String, Value)>,
     /// Where the rule is written, if in a file.
-    pub place: Option<crate::Place>,
+    pub place: Option<Place>,
 }
 
 impl Description {

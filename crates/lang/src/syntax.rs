@@ -79,6 +79,8 @@ pub enum DeclKind {
     PayoffScale(Expr),
     /// `evaluate { }`
     Evaluate(Block),
+    /// `depth N`
+    Depth(Expr),
     /// `notation name`
     Notation(Word),
     /// `draft { }`, whose inside isn't parsed.

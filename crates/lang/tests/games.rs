@@ -28,3 +28,15 @@ fn games_check_without_warnings() {
         assert!(check_folder(&examples) > 0);
     }
 }
+
+#[test]
+fn info_has_the_depth_and_the_rules() {
+    let text = "option depth = 3\nplayers A, B\ndepth depth + 1\n\
+        move go { var depth = 0\ndepth += 1\ncontinue with on }\n  step on {}";
+    let info = |text| check(&Source::new("a.game", text), &[]).unwrap().rules.info;
+    let found = info(text);
+    assert_eq!(found.depth, Some(4));
+    let rules = found.rules.iter().map(|rule| (&*rule.name, rule.place.as_ref().unwrap().line));
+    assert_eq!(rules.collect::<Vec<_>>(), [("go", 4), ("on", 7)]);
+    assert_eq!(info("players A, B").depth, None);
+}

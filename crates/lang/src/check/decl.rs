@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plyground_core::{PieceKind, Player, Value};
+use plyground_core::{PieceKind, Player, RuleInfo, Value};
 
 use super::frame::{Act, Frame, Site};
 use super::recursion::Node;
@@ -11,7 +11,7 @@ use super::{Checker, GameOption, Global, all, def};
 use crate::Span;
 use crate::suggest::did_you_mean;
 use crate::syntax::{self, Block, DeclKind, ExprKind, Word};
-use crate::tree::{Body, Per, Rules, Setup, Trigger, Type, Var, When};
+use crate::tree::{Body, Per, Rule, Rules, Setup, Trigger, Type, Var, When};
 
 impl<'a> Checker<'a> {
     pub(super) fn file(&mut self, given: &[(String, String)]) -> Option<(Rules, Vec<GameOption>)> {
@@ -25,6 +25,7 @@ impl<'a> Checker<'a> {
             self.vars[id] = self.var(var);
         }
         self.notation();
+        self.info.depth = self.depth();
 
         let (after_move, illegal_after) = self.after_move();
         let rules = self.rules(illegal_after);
@@ -53,6 +54,9 @@ impl<'a> Checker<'a> {
         self.remaining_defs();
         self.find_recursion();
 
+        let listed =
+            |rule: &Rule| RuleInfo::new(&rule.name, Some(self.source.place(rule.body.span)));
+        self.info.rules = rules.iter().flatten().map(listed).collect();
         let rules = Rules {
             source: self.source.clone(),
             info: self.info.clone(),
@@ -204,6 +208,21 @@ impl<'a> Checker<'a> {
                 |kind| if let DeclKind::About(text) = kind { Some(text.text.trim()) } else { None },
             );
         self.info.about = about.map(|(text, _)| text).collect::<Vec<_>>().join(" ");
+    }
+
+    fn depth(&mut self) -> Option<u32> {
+        let (depth, _) = self.only_one("depth", |kind| match kind {
+            DeclKind::Depth(depth) => Some(depth),
+            _ => None,
+        })?;
+        match self.constant(depth, &Type::Int, "the depth")?.int() {
+            moves @ 1.. => Some(moves as u32),
+            _ => self.error(
+                depth.span,
+                "the depth must be at least 1",
+                "write `depth 4` to look four moves ahead",
+            ),
+        }
     }
 
     fn var(&mut self, var: &'a syntax::Var) -> Option<Var> {

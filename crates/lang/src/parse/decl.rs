@@ -6,7 +6,7 @@ use crate::suggest::{did_you_mean, nearest};
 use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, Op, Var, Word};
 
 /// The words that begin a declaration.
-const KEYWORDS: [&str; 22] = [
+const KEYWORDS: [&str; 23] = [
     "game",
     "about",
     "option",
@@ -26,6 +26,7 @@ const KEYWORDS: [&str; 22] = [
     "forbid",
     "payoff",
     "evaluate",
+    "depth",
     "notation",
     "look",
     "draft",
@@ -83,6 +84,7 @@ impl Parser<'_, '_> {
                 Op::from_symbol(self.spelling(self.previous())).is_none()
             }
             ("when", Kind::Number | Kind::Symbol("my" | "their" | "true" | "not")) => true,
+            ("depth", Kind::Number) => true,
             _ => false,
         }
     }
@@ -225,6 +227,10 @@ impl Parser<'_, '_> {
                 DeclKind::PayoffScale(self.expr()?)
             }
             "evaluate" => DeclKind::Evaluate(self.block("write `evaluate { return NUMBER }`")?),
+            "depth" if self.at_statement_end() => {
+                return Err(self.expected("a number", "write `depth 4` to look four moves ahead"));
+            }
+            "depth" => DeclKind::Depth(self.expr()?),
             "notation" => {
                 DeclKind::Notation(self.name("a notation", "write `notation chess`, for example")?)
             }

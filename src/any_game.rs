@@ -1,7 +1,10 @@
 //! One way in for every kind of game.
 
+use std::path::Path;
+
 use crate::load::is_tree;
-use crate::{Backend, Compiled, Game, LoadError, Problems, RuleFile, TreeGame, load_tree};
+use crate::native::Builtin;
+use crate::{Backend, Compiled, Game, LoadError, Problems, RuleFile, TreeGame, load_tree, spec};
 
 /// A game of any kind that the command line can name.
 ///
@@ -30,6 +33,8 @@ pub enum AnyGame {
     Rules(Box<Compiled>),
     /// An `.efg` file or nested lists.
     Tree(Box<TreeGame>),
+    /// A game written by hand: `native:NAME`.
+    Native(Builtin),
 }
 
 /// Work for [`AnyGame::visit`]: a closure, if closures could be generic.
@@ -42,8 +47,14 @@ pub trait WithGame {
 }
 
 impl AnyGame {
-    /// The game that `game` stands for on the command line. Only rules use the backend.
+    /// The game that `game` stands for on the command line. Rules use the backend, and
+    /// [`Backend::Baseline`] keeps a hand-written game from optional instructions too.
     pub fn load(game: &str, backend: Backend) -> Result<AnyGame, LoadError> {
+        if let Some(name) = after_native(game) {
+            let game = native(name).map_err(LoadError::Name)?;
+            let baseline = backend == Backend::Baseline;
+            return Ok(AnyGame::Native(if baseline { game.baseline() } else { game }));
+        }
         Ok(match is_tree(game) {
             true => AnyGame::Tree(load_tree(game)?.into()),
             false => AnyGame::Rules(RuleFile::find(game)?.compile(backend)?.into()),
@@ -55,6 +66,7 @@ impl AnyGame {
         match self {
             AnyGame::Rules(compiled) => work.with(&compiled.game),
             AnyGame::Tree(tree) => work.with(&**tree),
+            AnyGame::Native(game) => work.with(game),
         }
     }
 
@@ -65,4 +77,33 @@ impl AnyGame {
             _ => Problems::default(),
         }
     }
+}
+
+/// What follows `native:`, unless the whole is the name of a file.
+fn after_native(game: &str) -> Option<&str> {
+    let (prefix, name) = game.split_once(':').unwrap_or((game, ""));
+    let is_file = game.contains(['/', '\\', '.']) && Path::new(game).is_file();
+    (prefix.trim().eq_ignore_ascii_case("native") && !is_file).then_some(name)
+}
+
+fn native(text: &str) -> Result<Builtin, String> {
+    let (name, options) = text.split_once([':', ',']).unwrap_or((text, ""));
+    let (name, options) = (name.trim(), options.trim());
+    if let Some(game) = Builtin::named(name) {
+        return options.is_empty().then_some(game).ok_or_else(|| {
+            format!("`native:{name}` has no options; leave out `{options}`, or leave out `native:`")
+        });
+    }
+    let all = Builtin::NAMES.iter().map(|name| format!("native:{name}"));
+    let all = all.collect::<Vec<_>>().join(", ");
+    let advice = if name.is_empty() {
+        return Err(format!("`native:` needs a name after it; write one of: {all}"));
+    } else if RuleFile::bundled(name).is_ok() {
+        format!("write just `{name}` for its rule file, or one of: {all}")
+    } else if let Some(meant) = spec::nearest(name, Builtin::NAMES.iter().copied()) {
+        format!("did you mean `native:{meant}`?")
+    } else {
+        format!("write one of: {all}")
+    };
+    Err(format!("there is no hand-written game `{name}`; {advice}"))
 }

@@ -1,5 +1,6 @@
 //! `games`.
 
+use plyground::native::Builtin;
 use plyground::{GameOption, RuleFile, bundled_names};
 use serde_json::{Value as Json, json};
 
@@ -21,8 +22,10 @@ pub fn run() -> Result<Report, Failure> {
             "options": options.iter().map(option_json).collect::<Json>(),
         }));
     }
+    let native: Vec<_> = Builtin::NAMES.iter().map(|name| format!("native:{name}")).collect();
+    text += &format!("\nAlso written by hand in Rust: {}.\n", native.join(", "));
     text += "\nTry `plyground play reversi` or, with an option, `plyground play go:size=13`.";
-    Ok(Report::new(json!({ "games": games }), text))
+    Ok(Report::new(json!({ "games": games, "native": native }), text))
 }
 
 fn option_json(option: &GameOption) -> Json {

@@ -81,7 +81,7 @@ pub(crate) fn lex(text: &str, within: Span, report: &mut Report) -> (Vec<Token>,
     let (mut line_start, mut starts_line, mut indent) = (lexer.at, start == 0, 0);
     while let Some(c) = lexer.rest().chars().next() {
         let start = lexer.at;
-        if c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}') {
+        if is_space(c) {
             lexer.at += c.len_utf8();
             if c == '\n' {
                 (line_start, starts_line) = (lexer.at, true);
@@ -111,6 +111,10 @@ pub(crate) fn lex(text: &str, within: Span, report: &mut Report) -> (Vec<Token>,
         indent,
     });
     (tokens, comments)
+}
+
+pub(crate) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
 /// A bracket that is never closed joins nothing, so that it can't swallow the lines after it.
@@ -204,9 +208,9 @@ impl<'a> Lexer<'a, '_> {
             Span::new(start, self.at),
             format!("`{}` is neither a number nor a name", &self.text[start..self.at]),
             match self.tokens.last().map(|last| &self.text[last.span.range()]) {
-Some("board") => "write `board square(8, 8)` or `board hex(11, 11)`",
-_ => "a number has only digits; a name starts with a letter, as does a cell such as `e4`",
-},
+                Some("board") => "write `board square(8, 8)` or `board hex(11, 11)`",
+                _ => "a number has only digits; a name starts with a letter, as does a cell such as `e4`",
+            },
         );
         Kind::Bad
     }

@@ -137,11 +137,29 @@ pub(crate) struct Report<'s> {
     seen: HashSet<(Option<Span>, String)>,
     errors: usize,
     warnings: usize,
+    /// Whether it only notes that there are problems.
+    trial: bool,
 }
 
 impl<'s> Report<'s> {
     pub fn new(source: &'s Source) -> Self {
-        Report { source, problems: Vec::new(), seen: HashSet::new(), errors: 0, warnings: 0 }
+        Report {
+            source,
+            problems: Vec::new(),
+            seen: HashSet::new(),
+            errors: 0,
+            warnings: 0,
+            trial: false,
+        }
+    }
+
+    /// A report for finding out whether some text has errors. It lists none.
+    pub fn trial(&self) -> Self {
+        Report { trial: true, ..Report::new(self.source) }
+    }
+
+    pub fn is_trial(&self) -> bool {
+        self.trial
     }
 
     pub fn error(&mut self, span: Span, message: impl AsRef<str>, help: impl AsRef<str>) {
@@ -157,6 +175,9 @@ impl<'s> Report<'s> {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
         };
+        if self.trial {
+            *count = MAX_LISTED + 1;
+        }
         if *count > MAX_LISTED || !self.seen.insert((span, one_line(message))) {
             return;
         }

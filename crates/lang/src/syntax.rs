@@ -83,10 +83,19 @@ pub enum DeclKind {
     Depth(Expr),
     /// `notation name`
     Notation(Word),
-    /// `draft { }`, whose inside isn't parsed.
-    Draft,
+    /// `draft { }`, whose inside is never checked.
+    Draft(Draft),
     /// What didn't parse, with the word that began it if that is known.
     Broken(Option<&'static str>),
+}
+
+/// The inside of a `draft`, as the first of these that it can be read as. Spans include the braces.
+#[derive(Clone, Debug)]
+pub enum Draft {
+    Decls(Vec<Decl>, Span),
+    /// A value alone counts as a statement.
+    Stmts(Block),
+    Text(Span),
 }
 
 /// `board shape(width, height) only cells flipped without_i`

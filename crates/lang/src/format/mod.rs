@@ -1,1 +1,79 @@
 //! The standard layout of a rule file.
+//!
+//! It is printed from the syntax tree. Of the author's spacing only two things count: whether a
+//! comment has a line to itself, and whether a blank line comes before a declaration, a statement
+//! or a comment among them.
+
+mod comments;
+mod decl;
+mod expr;
+mod layout;
+mod render;
+mod stmt;
+
+use crate::problem::Report;
+use crate::{MAX_FILE_BYTES, Problems, Source, Span, lex, parse, with_stack};
+
+/// The text in the standard layout, with every comment, and `\n` at the end of each line.
+///
+/// The error has the file's syntax errors. Other mistakes don't matter here.
+///
+/// ```
+/// use plyground_lang::{Source, format::format};
+///
+/// let source = Source::new("pass.game", "players A,B;move pass{draw}# at once");
+/// assert_eq!(format(&source).unwrap(), "players A, B\nmove pass { draw }  # at once\n");
+/// ```
+pub fn format(source: &Source) -> Result<String, Problems> {
+    let printed = print(source)?;
+    let text = &printed.text;
+    let refuse = |message, help| Err(Problems::error(source, Span::default(), message, help));
+    if text.len() > MAX_FILE_BYTES {
+        let message = "once laid out, the file would be larger than the limit of 1 MiB";
+        return refuse(message, "shorten it: a `def` or a loop can stand for text that repeats");
+    }
+    // A line end can change how text is read, so the result is read back before it is trusted.
+    if text != source.text() && print(&Source::new(source.name(), text)).as_ref() != Ok(&printed) {
+        let message = "this file can't be laid out without changing how it is read";
+        return refuse(message, "rename what is named like a declaration, such as `otherwise`");
+    }
+    Ok(printed.text)
+}
+
+#[derive(PartialEq)]
+struct Printed {
+    text: String,
+    /// How many the source had.
+    comments: usize,
+}
+
+fn print(source: &Source) -> Result<Printed, Problems> {
+    with_stack(|| {
+        let (file, problems) = parse(source);
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let text = source.text();
+        let (tokens, _) = lex::lex(text, Span::new(0, text.len()), &mut Report::new(source));
+        let mut printer = Printer { text, tokens: &tokens, comments: &file.comments };
+        Ok(Printed { text: render::render(&printer.file(&file)), comments: file.comments.len() })
+    })
+}
+
+/// Turns the nodes into a layout, in the order of the text.
+struct Printer<'a> {
+    text: &'a str,
+    /// For the places of words and brackets that have no span in the tree.
+    tokens: &'a [lex::Token],
+    /// Those that are still to be placed.
+    comments: &'a [Span],
+}
+
+impl Printer<'_> {
+    /// Where the first token from `from` on that `wanted` accepts starts.
+    fn find(&self, from: u32, wanted: impl Fn(lex::Kind, &str) -> bool) -> u32 {
+        let rest = &self.tokens[self.tokens.partition_point(|token| token.span.start < from)..];
+        let found = rest.iter().find(|token| wanted(token.kind, &self.text[token.span.range()]));
+        found.map_or(from, |token| token.span.start)
+    }
+}

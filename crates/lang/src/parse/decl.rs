@@ -6,7 +6,7 @@ use crate::suggest::{did_you_mean, nearest};
 use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, Op, Var, Word};
 
 /// The words that begin a declaration.
-const KEYWORDS: [&str; 23] = [
+pub(crate) const KEYWORDS: [&str; 23] = [
     "game",
     "about",
     "option",
@@ -234,7 +234,7 @@ impl Parser<'_, '_> {
             "notation" => {
                 DeclKind::Notation(self.name("a notation", "write `notation chess`, for example")?)
             }
-            "draft" if self.is("{") => self.skip_block().map(|()| DeclKind::Draft)?,
+            "draft" if self.is("{") => DeclKind::Draft(self.draft()?),
             "draft" => {
                 return Err(self.expected("`{`", "write `draft { }` round what should be ignored"));
             }

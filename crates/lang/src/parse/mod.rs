@@ -4,6 +4,7 @@
 //! whatever the broken text declared, so that one mistake gives one message.
 
 mod decl;
+mod draft;
 mod expr;
 mod rule;
 mod stmt;
@@ -14,6 +15,7 @@ use crate::lex::{self, Kind, RESERVED, Token};
 use crate::problem::Report;
 use crate::syntax::{File, Op, Word};
 use crate::{MAX_FILE_BYTES, MAX_NESTING, Problems, Source, Span, decode, with_stack};
+pub(crate) use decl::KEYWORDS;
 
 /// The syntax tree of a file, and its syntax errors.
 pub fn parse(source: &Source) -> (File, Problems) {
@@ -27,18 +29,8 @@ pub fn parse(source: &Source) -> (File, Problems) {
 pub(crate) fn file<'s>(source: &'s Source, report: &mut Report<'s>) -> File {
     let text = source.text();
     let (tokens, comments) = lex::lex(text, Span::new(0, text.len()), report);
-    let count = |brace| tokens.iter().filter(|token| token.kind == Kind::Symbol(brace)).count();
-    let mut parser = Parser {
-        text,
-        missing_braces: count("{").saturating_sub(count("}")),
-        suspect_brace: None,
-        tokens,
-        at: 0,
-        report,
-        file: File { comments, ..File::default() },
-        nesting: 0,
-        quiet: false,
-    };
+    let mut parser = Parser::new(text, tokens, report);
+    parser.file.comments = comments;
     parser.decls();
     parser.file
 }
@@ -63,7 +55,22 @@ struct Parser<'a, 's> {
     suspect_brace: Option<Span>,
 }
 
-impl<'s> Parser<'_, 's> {
+impl<'a, 's> Parser<'a, 's> {
+    fn new(text: &'s str, tokens: Vec<Token>, report: &'a mut Report<'s>) -> Self {
+        let count = |brace| tokens.iter().filter(|token| token.kind == Kind::Symbol(brace)).count();
+        Parser {
+            text,
+            missing_braces: count("{").saturating_sub(count("}")),
+            suspect_brace: None,
+            tokens,
+            at: 0,
+            report,
+            file: File::default(),
+            nesting: 0,
+            quiet: false,
+        }
+    }
+
     fn peek(&self) -> Token {
         self.ahead(0)
     }

@@ -1,7 +1,5 @@
 //! Text with the places where its lines may end.
 
-use unicode_width::UnicodeWidthStr;
-
 /// The width of what can't stand on one line.
 const NEVER: usize = usize::MAX;
 
@@ -87,7 +85,7 @@ impl Layout {
 
 impl From<String> for Layout {
     fn from(text: String) -> Layout {
-        Layout { width: text.width(), lead: None, shape: Shape::Text(text) }
+        Layout { width: columns(&text), lead: None, shape: Shape::Text(text) }
     }
 }
 
@@ -115,4 +113,9 @@ impl From<Vec<Layout>> for Layout {
         let lead = first.map(|at| total(&parts[..at]).saturating_add(parts[at].reach(0)));
         Layout { width: total(&parts), lead, shape: Shape::Row(parts) }
     }
+}
+
+/// How many columns a text takes.
+pub(super) fn columns(text: &str) -> usize {
+    text.chars().count()
 }

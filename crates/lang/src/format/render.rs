@@ -1,8 +1,6 @@
 //! From a layout to lines.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::layout::{Layout, Shape, total};
+use super::layout::{Layout, Shape, columns, total};
 use crate::with_stack;
 
 /// The columns that a line should keep within.
@@ -125,7 +123,7 @@ impl<'a> Page<'a> {
         for run in self.done.chunk_by(|a, b| a.remark.is_some() && b.remark.is_some()) {
             let column = run.iter().map(|line| last_width(&line.code)).max().unwrap_or(0) + MARGIN;
             let aligned =
-                run.iter().flat_map(|line| line.remark).all(|r| column + r.width() <= WIDTH);
+                run.iter().flat_map(|line| line.remark).all(|r| column + columns(r) <= WIDTH);
             for Line { code, remark } in run {
                 text += code.trim_end();
                 if let Some(remark) = remark {
@@ -141,7 +139,7 @@ impl<'a> Page<'a> {
 
 /// The text of a draft may hold line ends.
 fn last_width(code: &str) -> usize {
-    code.lines().next_back().map_or(0, str::width)
+    code.lines().next_back().map_or(0, columns)
 }
 
 /// How many members stand in each row. A square is best, since a table often has a value for each

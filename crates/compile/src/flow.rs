@@ -49,6 +49,10 @@ pub enum Host {
     Rewind,
 }
 
+impl Host {
+    pub const ALL: [Host; 4] = [Host::Count, Host::ReturnsTo, Host::Push, Host::Rewind];
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Inst {
     /// Computes a pure value. Only in the word IR: in the set IR, pure values have no place.

@@ -47,7 +47,7 @@ impl Code {
 
 impl RuleGame {
     #[inline]
-    pub(super) fn words<'s>(&self, state: &'s RuleState) -> &'s [u64] {
+    pub(crate) fn words<'s>(&self, state: &'s RuleState) -> &'s [u64] {
         assert!(state.game == self.id, "a state of one game was given to another");
         &state.words
     }

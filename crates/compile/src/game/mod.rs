@@ -216,6 +216,19 @@ impl RuleGame {
         routines.map(|(id, routine)| format!("f{id}: {routine}\n")).collect()
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn compiled(&self) -> &Compiled {
+        &self.code.compiled
+    }
+
+    /// The least [`Game::action_index`] of a form's actions.
+    pub(crate) fn first_index(&self, form: usize) -> usize {
+        self.action_index(RuleAction((form as u64) << FORM_SHIFT))
+    }
+
     /// Whether an action is of a form that the state allows.
     #[inline]
     fn allows(&self, state: &RuleState, action: RuleAction) -> bool {

@@ -55,7 +55,7 @@ impl RuleGame {
     }
 
     /// An empty board, with every variable at its first value.
-    pub(super) fn bare_state(&self) -> RuleState {
+    pub(crate) fn bare_state(&self) -> RuleState {
         let layout = &self.code.compiled.layout;
         let mut state = RuleState { game: self.id, words: vec![0; layout.size()].into() };
         for (var, &place) in self.rules.vars.iter().zip(&layout.vars) {

@@ -10,27 +10,39 @@ use cranelift_codegen::ir::{
     self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_module::{FuncId, Module};
+use cranelift_module::{DataId, FuncId, Module};
 use rustc_hash::FxHashMap;
 
-use super::native::{BUDGET, FAULT, STEPS_LEFT, service_address};
+use super::native::{BUDGET, FAULT, STEPS_LEFT};
 use crate::arith::{Binary, Unary};
-use crate::flow::{Address, Edge, Exit, FunctionId, Inst, Site, Value};
+use crate::flow::{Address, Edge, Exit, FunctionId, Host, Inst, Site, Value};
 use crate::words::{Op, Program, Routine};
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 
+/// Where something outside the code is.
+#[derive(Clone, Copy)]
+pub enum Link<Symbol> {
+    /// In this process.
+    Address(u64),
+    /// Wherever the linker puts it.
+    Symbol(Symbol),
+}
+
 /// What the code may count on.
 pub struct Target {
-    pub tables: u64,
-    pub nth_bit: u64,
+    pub tables: Link<DataId>,
+    pub nth_bit: Link<FuncId>,
+    /// By [`Host`].
+    pub services: [Link<FuncId>; Host::ALL.len()],
     /// Whether rotating is cheaper than shifting: with BMI2 it needs no copy of its operand.
     pub rotates: bool,
 }
 
 pub type Ids = FxHashMap<FunctionId, FuncId>;
 
-fn signature(module: &impl Module, params: usize) -> Signature {
+/// That of a function from so many words to one.
+pub fn signature(module: &impl Module, params: usize) -> Signature {
     let mut signature = module.make_signature();
     signature.params.resize(params, AbiParam::new(I64));
     signature.returns.push(AbiParam::new(I64));
@@ -76,6 +88,7 @@ pub fn translate(
         slots: routine.function.slots.iter().map(|&words| stack_slot(&mut code, words)).collect(),
         values: vec![None; routine.ops.len()],
         faults: Vec::new(),
+        tables: None,
         frame: params[0],
         out: params[params.len() - 1],
         code,
@@ -104,6 +117,7 @@ struct Emitter<'a, M> {
     routine: &'a Routine,
     /// The signature of the host's functions: two words to one.
     helper: ir::SigRef,
+    tables: Option<ir::GlobalValue>,
     blocks: Vec<ir::Block>,
     slots: Vec<ir::StackSlot>,
     /// Tests stay one byte wide until they are needed as words.
@@ -190,10 +204,31 @@ impl<M: Module> Emitter<'_, M> {
         self.enter(next, cold);
     }
 
-    fn call_helper(&mut self, address: u64, args: [ir::Value; 2]) -> ir::Value {
-        let callee = self.code.ins().iconst(I64, address as i64);
-        let call = self.code.ins().call_indirect(self.helper, callee, &args);
+    fn call_helper(&mut self, helper: Link<FuncId>, args: [ir::Value; 2]) -> ir::Value {
+        let call = match helper {
+            Link::Address(address) => {
+                let callee = self.code.ins().iconst(I64, address as i64);
+                self.code.ins().call_indirect(self.helper, callee, &args)
+            }
+            Link::Symbol(function) => {
+                let callee = self.module.declare_func_in_func(function, self.code.func);
+                // The runtime is linked into the same library, so a direct call reaches it.
+                self.code.func.dfg.ext_funcs[callee].colocated = true;
+                self.code.ins().call(callee, &args)
+            }
+        };
         self.code.inst_results(call)[0]
+    }
+
+    fn tables(&mut self) -> ir::Value {
+        match self.target.tables {
+            Link::Address(address) => self.code.ins().iconst(I64, address as i64),
+            Link::Symbol(data) => {
+                let declare = || self.module.declare_data_in_func(data, self.code.func);
+                let tables = *self.tables.get_or_insert_with(declare);
+                self.code.ins().symbol_value(I64, tables)
+            }
+        }
     }
 
     fn inst(&mut self, inst: &Inst, cold: bool) {
@@ -229,7 +264,7 @@ impl<M: Module> Emitter<'_, M> {
             Inst::Host { service, arg, result } => {
                 let args = [self.frame, self.word(*arg)];
                 self.values[result.index()] =
-                    Some(self.call_helper(service_address(*service), args));
+                    Some(self.call_helper(self.target.services[*service as usize], args));
             }
         }
     }
@@ -285,7 +320,7 @@ impl<M: Module> Emitter<'_, M> {
                 self.code.ins().select(test, a, b)
             }
             Op::Table(index, offset) => {
-                let tables = self.code.ins().iconst(I64, self.target.tables as i64);
+                let tables = self.tables();
                 let pointer = self.pointer(tables, Some(index));
                 // Not `can_move`: the index may be in range only where the load stands.
                 self.code.ins().load(I64, MEMORY.with_readonly(), pointer, 8 * offset as i32)

@@ -1,6 +1,7 @@
 //! The two back ends, behind one way of calling them.
 
-mod emit;
+pub mod codegen;
+pub mod emit;
 pub mod interpret;
 mod native;
 

@@ -1,22 +1,17 @@
 //! Owns the machine code of a program, and calls it.
 #![allow(unsafe_code, reason = "this is where generated code is called")]
 
-use std::cmp::Reverse;
 use std::mem::{ManuallyDrop, offset_of};
 use std::sync::Mutex;
-use std::thread;
 
-use cranelift_codegen::Context;
-use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, ModuleReloc, default_libcall_names};
-use plyground_core::limits;
+use cranelift_module::default_libcall_names;
 
-use super::emit::{self, Target};
+use super::codegen::{self, Defined};
+use super::emit::{Link, Target};
 use super::{Failed, Services};
 use crate::arith::nth_bit;
-use crate::flow::{FunctionId, Host, Inst};
+use crate::flow::{FunctionId, Host};
 use crate::words::Program;
 
 /// Which instructions machine code may use.
@@ -28,7 +23,8 @@ pub enum Features {
     Baseline,
 }
 
-/// What generated code reads and writes through its first argument.
+/// What generated code reads and writes through its first argument. A module's runtime begins its
+/// frame in the same way.
 #[repr(C)]
 pub struct Frame<'a> {
     steps_left: i64,
@@ -44,12 +40,6 @@ pub const FAULT: i32 = offset_of!(Frame, fault) as i32;
 
 type Entry = unsafe extern "C" fn(*mut Frame, *const u64, *mut u64, u64) -> u64;
 
-/// Past this many operations, the time to compile matters more than the speed of the result.
-const LARGE_ROUTINE: usize = 30_000;
-/// The instructions that take longer to compile than a thread takes to start.
-const WORTH_A_THREAD: usize = 2000;
-/// A cache line.
-const FUNCTION_ALIGNMENT: u64 = 64;
 /// Stack that any thread is trusted to have left.
 const SAFE_STACK: usize = 32 << 10;
 
@@ -68,10 +58,9 @@ impl Native {
         entries: &[FunctionId],
         features: Features,
     ) -> Result<Native, String> {
-        let wanted = reachable(program, entries);
-        let large = wanted.iter().any(|&id| program.routines[id].size() > LARGE_ROUTINE);
-        let isa = target_isa(features, large)?;
-        let module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        let processor = cranelift_native::builder_with_options(features == Features::Detected)?;
+        let isa = codegen::target_isa(&processor, codegen::is_large(program, entries), false)?;
+        let module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
         // From here on, dropping `native` frees the code, whatever goes wrong.
         let mut native = Native {
             module: ManuallyDrop::new(Mutex::new(module)),
@@ -79,42 +68,19 @@ impl Native {
             tables: program.tables.clone().into(),
         };
         let target = Target {
-            tables: native.tables.as_ptr() as u64,
-            nth_bit: bit_finder(features),
+            tables: Link::Address(native.tables.as_ptr() as u64),
+            nth_bit: Link::Address(bit_finder(features)),
+            services: Host::ALL.map(|service| Link::Address(service_address(service))),
             rotates: has_bmi2(features),
         };
         let module = native.module.get_mut().map_err(|error| error.to_string())?;
-        let ids = emit::declare(module, program, &wanted)?;
-        let mut contexts: Vec<_> = wanted
-            .iter()
-            .map(|&id| (id, emit::translate(module, program, id, &ids, &target)))
-            .collect();
-        compile_all(&mut contexts, module.isa())?;
-        let mut stacks = vec![0; program.routines.len()];
-        for (id, context) in &contexts {
-            let code = context.compiled_code().ok_or("a function was not compiled")?;
-            let link = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, ids[id]);
-            let relocs: Vec<_> = code.buffer.relocs().iter().map(link).collect();
-            (module.define_function_bytes(
-                ids[id],
-                FUNCTION_ALIGNMENT,
-                code.code_buffer(),
-                &relocs,
-            ))
-            .map_err(|error| error.to_string())?;
-            let frame = code.buffer.frame_layout().ok_or("the size of a stack frame is unknown")?;
-            let bytes =
-                frame.frame_to_fp_offset as usize + 8 * context.func.signature.params.len() + 64;
-            stacks[*id] = bytes
-                * if program.routines[*id].recursive { limits::STEPS_PER_MOVE + 1 } else { 1 };
-        }
+        let defined = codegen::define(module, &*isa, program, entries, &target)?;
         module.finalize_definitions().map_err(|error| error.to_string())?;
-        for &id in entries {
-            let code = module.get_finalized_function(ids[&id]);
+        for (&id, Defined { function, stack }) in entries.iter().zip(defined) {
+            let code = module.get_finalized_function(function);
             // SAFETY: an entry takes three words and returns one, and `emit` gives every function
             // the platform's C convention with the frame as its first argument.
             let code = unsafe { std::mem::transmute::<*const u8, Entry>(code) };
-            let stack = reachable(program, &[id]).into_iter().map(|callee| stacks[callee]).sum();
             native.entries[id] = Some(Machine { address: code, stack });
         }
         Ok(native)
@@ -186,68 +152,8 @@ impl Drop for Native {
     }
 }
 
-/// Runs Cranelift on several cores, since that is most of the time that compiling takes.
-fn compile_all(contexts: &mut [(FunctionId, Context)], isa: &dyn TargetIsa) -> Result<(), String> {
-    let size = |(_, context): &(_, Context)| context.func.dfg.num_insts();
-    contexts.sort_by_key(|function| Reverse(size(function)));
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let helpers = (cores - 1).min(contexts.iter().map(size).sum::<usize>() / WORTH_A_THREAD);
-    let queue = Mutex::new(contexts.iter_mut());
-    let work = || {
-        while let Some((_, context)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            context
-                .compile(isa, &mut Default::default())
-                .map_err(|error| format!("{:?}", error.inner))?;
-        }
-        Ok(())
-    };
-    thread::scope(|scope| {
-        // A thread that can't start leaves its share to the others.
-        let start = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (0..helpers.min(7)).filter_map(start).collect();
-        let own = work();
-        let joined = helpers
-            .into_iter()
-            .map(|helper| helper.join().unwrap_or(Err("Cranelift failed".into())));
-        joined.fold(own, Result::and)
-    })
-}
-
-fn reachable(program: &Program, entries: &[FunctionId]) -> Vec<FunctionId> {
-    let (mut seen, mut open) = (vec![false; program.routines.len()], entries.to_vec());
-    while let Some(id) = open.pop() {
-        if !std::mem::replace(&mut seen[id], true) {
-            for inst in program.routines[id].function.blocks.iter().flat_map(|block| &block.insts) {
-                if let Inst::Call { function, .. } = inst {
-                    open.push(*function);
-                }
-            }
-        }
-    }
-    (0..seen.len()).filter(|&id| seen[id]).collect()
-}
-
-fn target_isa(features: Features, large: bool) -> Result<OwnedTargetIsa, String> {
-    let mut flags = settings::builder();
-    for (name, value) in [
-        ("opt_level", if large { "none" } else { "speed" }),
-        ("regalloc_algorithm", if large { "single_pass" } else { "backtracking" }),
-        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-        ("enable_llvm_abi_extensions", "true"),
-        ("unwind_info", "false"),
-        ("is_pic", "false"),
-    ] {
-        flags.set(name, value).map_err(|error| error.to_string())?;
-    }
-    let builder: isa::Builder =
-        cranelift_native::builder_with_options(features == Features::Detected)?;
-    builder.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
-}
-
 /// The address of the function that serves the history to generated code.
-pub fn service_address(service: Host) -> u64 {
+fn service_address(service: Host) -> u64 {
     macro_rules! address {
         ($service:expr) => {{
             extern "C" fn serve(frame: &mut Frame, key: u64) -> u64 {

@@ -40,8 +40,8 @@ pub use plyground_compile::{Backend, RuleGame};
 #[doc(inline)]
 pub use plyground_core::{
     Board, Buffers, Cell, Checked, Context, Description, Fault, Faulted, Game, History, Info, Line,
-    Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng, Shape,
-    Tally, Value, View, ViewError, limits, perft,
+    Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng,
+    RuleInfo, Shape, Tally, Value, View, ViewError, limits, perft,
 };
 #[doc(inline)]
 pub use plyground_draw::{Colour, Diagram, DiagramNode, NodeStyle, Picture};

@@ -49,6 +49,12 @@ impl History {
             && self.entries.last().is_some_and(|last| last.key != board_key)
     }
 
+    /// The keys so far, oldest first.
+    #[inline]
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.entries.iter().map(|entry| entry.key)
+    }
+
     /// Whether no key has been noted, as in every game without rules on repetition.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()

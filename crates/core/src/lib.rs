@@ -21,7 +21,7 @@ pub use board::{Board, Cell, Shape};
 pub use context::Context;
 pub use fault::{Checked, Fault, Faulted, Place};
 pub use game::{Game, MAX_PAYOFF, Payoff, Played};
-pub use hash::{hash_of, mix};
+pub use hash::{hash_of, mix, wide_hash_of};
 pub use history::{History, Mark};
 pub use line::{Line, MoveError};
 pub use moves::{Move, final_payoff, has_move, legal_actions, legal_moves};

@@ -31,6 +31,9 @@ struct PlyHost;
 // A cell is `row * PLY_ROW + column`, both counted from 0, so `a1` is 0.
 #define PLY_ROW 32
 
+// `actions` always has room for this many.
+#define PLY_LEAST_ROOM 256
+
 // Question: what stays the same throughout a game. Answer with any of the tags from
 // `PLY_TITLE` to `PLY_SOURCE_LINE`.
 #define PLY_ASK_INFO 1

@@ -24,6 +24,9 @@ pub const PLY_NOBODY: i32 = -1;
 /// A cell is `row * PLY_ROW + column`, both counted from 0, so `a1` is 0.
 pub const PLY_ROW: i64 = 32;
 
+/// `actions` always has room for this many.
+pub const PLY_LEAST_ROOM: usize = 256;
+
 /// Question: what stays the same throughout a game. Answer with any of the tags from
 /// `PLY_TITLE` to `PLY_SOURCE_LINE`.
 pub const PLY_ASK_INFO: u32 = 1;

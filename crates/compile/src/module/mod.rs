@@ -173,3 +173,26 @@ impl Object<'_> {
 fn text(error: impl fmt::Display) -> String {
     error.to_string()
 }
+
+#[cfg(all(test, unix, target_arch = "x86_64"))]
+mod tests {
+    use plyground_lang::{Source, check};
+    use plyground_plugin::Plugin;
+
+    use super::*;
+    use crate::Backend;
+
+    #[test]
+    fn a_module_refuses_a_processor_that_lacks_a_feature() {
+        let source = Source::new("a.game", "game \"A\"\nplayers A, B\nmove end { win }");
+        let game = RuleGame::compile(check(&source, &[]).unwrap().rules, Backend::Interpreter);
+        // This bit is reserved, so no processor has it.
+        let absent = Feature { name: "XYZ", flag: "has_sse3", leaf: 1, output: 2, bit: 16 };
+        let features = [Cpu::Native.features(), vec![absent]].concat();
+        let bytes = build_with(&game.unwrap(), &features, &BuildSettings::default()).unwrap();
+        let file = tempfile::Builder::new().suffix(".so").tempfile().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let error = Plugin::load(&file, &[]).err().unwrap().to_string();
+        assert!(error.contains("a processor with XYZ, which this one lacks"), "{error}");
+    }
+}

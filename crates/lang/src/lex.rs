@@ -3,6 +3,7 @@
 use crate::Span;
 use crate::problem::Report;
 use crate::source::is_control;
+use crate::suggest::COMMAND;
 
 /// The only words that can't be names.
 pub(crate) const RESERVED: [&str; 18] = [
@@ -187,11 +188,29 @@ impl<'a> Lexer<'a, '_> {
             RESERVED.iter().find(|&&r| r == word).map_or(Kind::Name, |word| Kind::Symbol(word))
         } else if first.is_ascii_digit() {
             self.number()
+        } else if self.rest().starts_with("```") {
+            let start = self.at;
+            self.take_while(|c| c != '\n');
+            let message = "this line only marks where code starts or ends on a web page";
+            self.report.error(Span::new(start, self.at), message, "remove it");
+            Kind::Bad
+        } else if matches!(first, '\'' | '’' | '!') && self.ends_word(first) {
+            self.stray(first)
         } else if first == '"' || FANCY_QUOTES.contains(&first) {
             self.quoted(first)
         } else {
             self.symbol(first)
         }
+    }
+
+    /// Whether the next character is punctuation as in `don't` or `win!`.
+    fn ends_word(&self, mark: char) -> bool {
+        let after = &self.rest()[mark.len_utf8()..];
+        let in_english = match mark {
+            '!' => after.chars().next().is_none_or(char::is_whitespace),
+            _ => after.starts_with(char::is_lowercase),
+        };
+        in_english && self.text[..self.at].ends_with(char::is_alphabetic)
     }
 
     fn number(&mut self) -> Kind {
@@ -209,6 +228,9 @@ impl<'a> Lexer<'a, '_> {
             format!("`{}` is neither a number nor a name", &self.text[start..self.at]),
             match self.tokens.last().map(|last| &self.text[last.span.range()]) {
                 Some("board") => "write `board square(8, 8)` or `board hex(11, 11)`",
+                Some("(") if self.text[start..self.at].contains(['x', 'X']) => {
+                    "write a size with a comma, `square(6, 6)`, or `*` to multiply"
+                }
                 _ => "a number has only digits; a name starts with a letter, as does a cell such as `e4`",
             },
         );
@@ -289,11 +311,15 @@ impl<'a> Lexer<'a, '_> {
                 self.at += symbol.len();
                 return Kind::Symbol(symbol);
             }
+            (None, None) if let Some(plain) = narrow(first) => (&rest[..first.len_utf8()], plain),
             (None, None) if first == '!' => ("!", "not"),
             (None, None) => return self.stray(first),
         };
         self.at += typed.len();
-        let message = format!("`{typed}` is not an operator here");
+        let message = match narrow(first) {
+            Some(_) => format!("{} only looks like `{meant}`", character(first)),
+            None => format!("`{typed}` is not an operator here"),
+        };
         self.report.error(Span::new(start, self.at), message, format!("write `{meant}`"));
         Kind::Symbol(meant)
     }
@@ -309,12 +335,22 @@ impl<'a> Lexer<'a, '_> {
             '\\' => {
                 "a line goes on by itself inside brackets and after an operator; `A - B` takes cells out of a set"
             }
+            '$' if self.rest().trim_start_matches(' ').starts_with("plyground") => COMMAND,
+            '\'' | '’' => {
+                "remove it; a note for people starts with `#`, and text goes between \" and \""
+            }
             _ => "remove it, or put it in a comment after `#`",
         };
         let message = format!("{} has no meaning in a rule file", character(c));
         self.report.error(Span::new(start, self.at), message, help);
         Kind::Bad
     }
+}
+
+/// The symbol whose full-width form this is, as East Asian keyboards type it.
+fn narrow(c: char) -> Option<&'static str> {
+    let code = u32::from(c).checked_sub(0xfee0).and_then(|code| u8::try_from(code).ok())?;
+    SYMBOLS.into_iter().find(|symbol| symbol.as_bytes() == [code])
 }
 
 /// A character in a message: by its number too if it may be invisible or look like another.

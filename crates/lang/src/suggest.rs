@@ -1,5 +1,10 @@
 //! Wording that several kinds of message share.
 
+pub(crate) const NO_PRINTING: &str =
+    "rules can't print; keep the value in a `var` outside all blocks, and `play` shows it";
+
+pub(crate) const COMMAND: &str = "type commands in the terminal, not in the rule file";
+
 /// The candidate that `name` is most likely a slip for. Earlier candidates win ties.
 pub(crate) fn nearest<'a>(
     name: &str,

@@ -58,14 +58,26 @@ fn act_of(prim: Prim) -> Option<Act> {
     }
 }
 
-/// "write `a(b)` or `a(b, c)`".
-fn usages(builtin: &Builtin) -> String {
-    let usages: Vec<_> =
-        builtin.signatures.iter().map(|signature| builtin.usage(signature)).collect();
-    format!("write {}", listed(usages.iter().map(String::as_str), "or"))
-}
-
 impl<'a> Checker<'a> {
+    /// "write `a(b)` or `a(b, c)`", with an example for those that people meet first.
+    fn usages(&self, builtin: &Builtin) -> String {
+        let usages: Vec<_> =
+            builtin.signatures.iter().map(|signature| builtin.usage(signature)).collect();
+        let usages = listed(usages.iter().map(String::as_str), "or");
+        let kind = self.info.kinds.first().map_or("stone", |kind| &kind.name);
+        match builtin.name {
+            "put" => format!(
+                "write the kind of piece and then where it goes: `put({kind}, to)`, `put({kind}, [a1, b1])` or `put({kind}, to, {})`",
+                self.info.players[1]
+            ),
+            "remove" => "write only the cells to empty: `remove(to)` or `remove([a1, b1])`".into(),
+            "has_line" | "lines" => format!("write {usages}, as in `{}(mine, 4)`", builtin.name),
+            "shift" => format!("write {usages}, as in `shift(to, north)`"),
+            "win" | "lose" => format!("write {usages} alone: it speaks of the player to move"),
+            _ => format!("write {usages}"),
+        }
+    }
+
     /// `name(values)`.
     pub(super) fn call(
         &mut self,
@@ -124,8 +136,8 @@ impl<'a> Checker<'a> {
             "empty" | "occupied" | "mine" | "theirs" => {
                 format!("it is a set: write `c in {name}` to ask about a cell")
             }
-            "union" => format!("{}, or join two sets with `|`", usages(builtin)),
-            _ => usages(builtin),
+            "union" => format!("{}, or join two sets with `|`", self.usages(builtin)),
+            _ => self.usages(builtin),
         };
         self.error(span, message, help)
     }
@@ -137,7 +149,15 @@ impl<'a> Checker<'a> {
         signatures: &[&'static Signature],
         values: &'a [syntax::Expr],
     ) -> Option<(&'static Signature, Vec<Expr>)> {
-        let values = all(values.iter().map(|value| self.value(value)))?;
+        let slots = signatures[0].parameters.iter().map(|&(_, slot)| slot);
+        let values = all(values.iter().zip(slots).map(|(value, slot)| match &value.kind {
+            syntax::ExprKind::Name(name)
+                if slot == Slot::Piece && matches!(self.meaning(&name.text), Meaning::Unknown) =>
+            {
+                self.unknown_piece(name)
+            }
+            _ => self.value(value),
+        }))?;
         let misfit = |signature: &Signature| {
             values
                 .iter()
@@ -157,15 +177,17 @@ impl<'a> Checker<'a> {
             };
             let out_of_order = values.iter().any(|other| fits_slot(&other.ty, slot))
                 && signature.parameters.iter().any(|&(_, other)| fits_slot(&value.ty, other));
-            let bridge = self
-                .bridge(value, &slot_type(slot))
-                .filter(|_| !out_of_order || value.ty == Type::Cells);
+            let bridge = match (builtin.name, &value.ty) {
+                ("count", Type::Int) => Some("it is a number already: leave out `count`".into()),
+                _ => self.bridge(value, &slot_type(slot)),
+            };
+            let bridge = bridge.filter(|_| !out_of_order || value.ty == Type::Cells);
             let what = format!("`{name}` in `{}`", builtin.usage(signature));
             return self.mismatch(
                 value,
                 &wanted,
                 &what,
-                &bridge.unwrap_or_else(|| usages(builtin)),
+                &bridge.unwrap_or_else(|| self.usages(builtin)),
             );
         }
         let converted = values.into_iter().zip(signature.parameters).map(|(value, &(_, slot))| {
@@ -241,6 +263,13 @@ impl<'a> Checker<'a> {
             }
             form => unreachable!("{form:?} is dealt with above"),
         };
+        match op {
+            Prim::Put => self.puts = true,
+            Prim::Mine | Prim::Theirs => {
+                self.looks_for_pieces = self.looks_for_pieces.or(Some(span))
+            }
+            _ => {}
+        }
         if let Some(act) = act_of(op) {
             self.act(act, span, None)?;
         }

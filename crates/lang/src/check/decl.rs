@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
         let evaluate = evaluate.map(|(body, head)| self.evaluate(body, head));
         self.remaining_defs();
         self.find_recursion();
+        self.warn_of_bare_board();
 
         let listed =
             |rule: &Rule| RuleInfo::new(&rule.name, Some(self.source.place(rule.body.span)));
@@ -208,6 +209,19 @@ impl<'a> Checker<'a> {
                 |kind| if let DeclKind::About(text) = kind { Some(text.text.trim()) } else { None },
             );
         self.info.about = about.map(|(text, _)| text).collect::<Vec<_>>().join(" ");
+    }
+
+    fn warn_of_bare_board(&mut self) {
+        let owned = self.info.kinds.iter().find(|kind| !kind.neutral);
+        if let (false, Some(span), Some(kind)) = (self.puts, self.looks_for_pieces, owned) {
+            let name = self.quote(span, "this");
+            let message = format!("no piece is ever put on the board, so `{name}` has no cells");
+            let help = format!(
+                "write `put({0}, to)` in a move, or start with pieces: `setup each player {{ put({0}, rank(1)) }}`",
+                kind.name
+            );
+            self.report.warning(span, message, help);
+        }
     }
 
     fn depth(&mut self) -> Option<u32> {

@@ -1,6 +1,6 @@
 //! The body being checked: its locals, and what it is allowed to do.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem::{replace, take};
 
 use plyground_core::limits::STEPS_PER_CALL;
@@ -114,6 +114,8 @@ pub(super) struct Frame<'a> {
     /// A local's type is `None` if its declaration has a mistake.
     pub locals: Vec<(Option<Type>, Role)>,
     pub scopes: Vec<HashMap<&'a str, LocalId>>,
+    /// The name of every local so far, even if its block has ended.
+    pub named: HashSet<&'a str>,
     /// Locals below this lie outside the constant being checked.
     pub first_constant_local: LocalId,
     /// One more than the position of the last parameter read.
@@ -140,6 +142,7 @@ impl Frame<'_> {
             caller,
             locals: Vec::new(),
             scopes: vec![HashMap::new()],
+            named: HashSet::new(),
             first_constant_local: 0,
             parameters_read: None,
             acts: Acts::default(),
@@ -203,6 +206,7 @@ impl<'a> Checker<'a> {
         let id = self.frame.locals.len();
         self.frame.broken |= ty.is_none();
         self.frame.locals.push((ty, role));
+        self.frame.named.insert(&name.text);
         if self.frame.scopes.last_mut().is_some_and(|scope| scope.insert(&name.text, id).is_some())
         {
             let help = match role {

@@ -17,6 +17,7 @@ mod recursion;
 mod rule;
 mod stmt;
 mod types;
+mod unknown;
 
 use std::collections::{HashMap, HashSet};
 
@@ -101,6 +102,10 @@ struct Checker<'a> {
     continued: HashSet<RuleId>,
     calls: recursion::Calls,
     frame: frame::Frame<'a>,
+    /// Whether the file has a `put`.
+    puts: bool,
+    /// A use of `mine` or `theirs`.
+    looks_for_pieces: Option<Span>,
     /// What is left of [`CONSTANT_FUEL`].
     fuel: u64,
     /// See [`Checker::spend`].
@@ -127,6 +132,8 @@ impl<'a> Checker<'a> {
             continued: HashSet::new(),
             calls: recursion::Calls::default(),
             frame: frame::Frame::new(frame::Site::Formula, None),
+            puts: false,
+            looks_for_pieces: None,
             fuel: CONSTANT_FUEL,
             spent: 0,
         }

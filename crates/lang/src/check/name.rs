@@ -1,4 +1,4 @@
-//! What names stand for, and what to say when they stand for nothing.
+//! What names stand for.
 
 use super::board::is_cell_name;
 use super::frame::{Act, Role};
@@ -6,8 +6,7 @@ use super::option::Setting;
 use super::types::describe;
 use super::{Checker, Global, node, prim};
 use crate::Span;
-use crate::builtins::{BUILTINS, Builtin};
-use crate::suggest::nearest;
+use crate::builtins::Builtin;
 use crate::syntax::{self, Word};
 use crate::tree::{Expr, ExprKind, LocalId, Per, Prim, Target, Type, VarId};
 
@@ -19,36 +18,6 @@ pub(super) enum Meaning {
     Cell,
     Unknown,
 }
-
-/// Names that people expect, and what to write instead.
-const EXPECTED: [(&[&str], &str); 17] = [
-    (
-        &["stuck"],
-        "`stuck` stands alone in `when stuck { }`; put any further condition in an `if` inside",
-    ),
-    (&["repeated"], "write `when repeated 3 { }`; put any further condition in an `if` inside"),
-    (&["full", "board_full"], "write `none(empty)`"),
-    (&["board", "cells", "squares"], "write `all` for the cells of the board"),
-    (&["free", "vacant"], "write `empty`"),
-    (&["enemy", "enemies", "yours", "others"], "write `theirs` for the other player's pieces"),
-    (&["you", "them", "other"], "write `opponent(me)` for the other player"),
-    (&["player", "turn", "current_player"], "write `me` for the player to move"),
-    (
-        &["up", "down", "left", "right"],
-        "the directions are `north`, `south`, `east`, `west`, `forward` and `backward`",
-    ),
-    (&["northeast", "northwest", "southeast", "southwest"], "add two directions: `north + east`"),
-    (
-        &["len", "size", "length"],
-        "write `count(S)` for the number of cells in a set, or declare it",
-    ),
-    (&["neighbours", "neighbors", "adjacent"], "write `around(S)`"),
-    (&["place", "add", "set"], "write `put(kind, cells)` to place pieces"),
-    (&["move"], "write `carry(from, to)` to move a piece"),
-    (&["capture", "delete", "clear"], "write `remove(cells)` to take pieces off"),
-    (&["tie"], "write `draw`"),
-    (&["random", "rand", "dice", "roll"], "games have no chance: the players choose everything"),
-];
 
 impl<'a> Checker<'a> {
     /// A local hides any name, and a declared name hides a built-in.
@@ -68,7 +37,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn is_on_board(&self, name: &str) -> bool {
+    pub(super) fn is_on_board(&self, name: &str) -> bool {
         self.info.board.as_ref().is_some_and(|board| board.cell_named(name).is_some())
     }
 
@@ -88,43 +57,6 @@ impl<'a> Checker<'a> {
             }
             Global::Def(_) => None,
         }
-    }
-
-    pub(super) fn unknown<T>(&mut self, name: &Word) -> Option<T> {
-        self.unknown_or(
-            name,
-            "declare it with `piece`, `var`, `def` or `option`, or above this line with `let`",
-        )
-    }
-
-    /// Reports an unknown name, with `advice` if nothing more likely comes to mind.
-    pub(super) fn unknown_or<T>(&mut self, name: &Word, advice: &str) -> Option<T> {
-        let text = name.text.as_str();
-        if self.file.doubtful.contains(text) || self.report.is_full() {
-            return None;
-        }
-        let mut locals: Vec<_> =
-            self.frame.scopes.iter().flatten().map(|(name, id)| (*id, *name)).collect();
-        locals.sort_unstable();
-        let known = (locals.iter().rev().map(|&(_, name)| name).take(400))
-            .chain(self.global_names.iter().copied().take(400))
-            .chain(BUILTINS.iter().map(|builtin| builtin.name))
-            .chain(["true", "false", "stuck"]);
-        let expected = EXPECTED.iter().find(|(names, _)| names.contains(&text));
-        let help = if let Some(near) = nearest(text, known) {
-            format!("did you mean `{near}`?")
-        } else if self.is_on_board(text) {
-            format!("cells are written in small letters: `{}`", text.to_lowercase())
-        } else if self.rule_ids.contains_key(text) {
-            format!(
-                "`{text}` is a rule: ask `can({text})`, or go on to it with `continue with {text}`"
-            )
-        } else if let Some((_, help)) = expected {
-            (*help).into()
-        } else {
-            advice.into()
-        };
-        self.error(name.span, format!("unknown name `{text}`"), help)
     }
 
     /// Advice for a name that is used like the built-in that it hides.
@@ -222,6 +154,13 @@ impl<'a> Checker<'a> {
                 Some(node(ExprKind::Piece(kind), Type::Piece, name.span))
             }
             None if matches!(self.meaning(&name.text), Meaning::Builtin(_)) => None,
+            None if matches!(self.meaning(&name.text), Meaning::Unknown) => {
+                let help = format!(
+                    "add the line `var {0} per player = 0`, or for a kind of piece, `piece {0}`",
+                    name.text
+                );
+                return self.unknown_or(name, &help);
+            }
             _ => Some(self.name(name)?).filter(|value| value.ty == Type::Piece),
         };
         let Some(kind) = kind else {
@@ -267,11 +206,35 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// The left of an assignment, and its type.
-    pub(super) fn target(&mut self, expr: &'a syntax::Expr) -> Option<(Target, Type)> {
+    /// The statement that someone means by `cells = content`, if that is `empty` or a piece.
+    fn change_to(&self, cells: &str, content: &str) -> Option<String> {
+        match self.meaning(content) {
+            Meaning::Global(Global::Piece(_)) => Some(format!("put({content}, {cells})")),
+            Meaning::Builtin(_) if content == "empty" => Some(format!("remove({cells})")),
+            _ => None,
+        }
+    }
+
+    /// The left of an assignment, and its type. `value` serves only for advice.
+    pub(super) fn target(
+        &mut self,
+        expr: &'a syntax::Expr,
+        value: &syntax::Expr,
+    ) -> Option<(Target, Type)> {
         if let syntax::ExprKind::Name(name) = &expr.kind {
             let text = &name.text;
             let refusal = match self.meaning(text) {
+                Meaning::Local(local)
+                    if let (Some(Type::Cell | Type::Cells), role) = self.frame.locals[local]
+                        && role != Role::Var
+                        && let syntax::ExprKind::Name(content) = &value.kind
+                        && let Some(change) = self.change_to(text, &content.text) =>
+                {
+                    Some((
+                        "it only names a place",
+                        format!("to change the board, write `{change}`"),
+                    ))
+                }
                 Meaning::Local(local) => match self.frame.locals[local].1 {
                     Role::Var => None,
                     Role::Let => {

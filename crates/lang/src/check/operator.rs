@@ -81,6 +81,23 @@ impl<'a> Checker<'a> {
             };
             return self.error(at, format!("`{symbol}` joins conditions, not sets of cells"), help);
         }
+        if operands.iter().all(|operand| matches!(operand.ty, Type::Dir | Type::List(..))) {
+            let help = "write `[north, east]` to make a list, and `+` to join two lists";
+            return self.error(at, format!("`{symbol}` joins conditions, not lists"), help);
+        }
+        if let [compared, number] = &operands[..]
+            && let ExprKind::Prim(Prim::Equal, sides) = &compared.kind
+            && (&sides[0].ty, &number.ty) == (&Type::Int, &Type::Int)
+        {
+            let (name, value) = (self.quote(sides[0].span, "n"), self.quote(number.span, "4"));
+            let help = format!("write the second comparison out too: `{symbol} {name} == {value}`");
+            return self.mismatch(
+                number,
+                "true or false",
+                &format!("each side of `{symbol}`"),
+                &help,
+            );
+        }
         all(operands
             .into_iter()
             .map(|operand| self.coerce(operand, &Type::Bool, &format!("each side of `{symbol}`"))))
@@ -117,6 +134,7 @@ impl<'a> Checker<'a> {
                 (which, Cells)
             }
             (Op::Equal | Op::NotEqual, a, b) if let Some(both) = common(a, b) => {
+                self.warn_of_cell_as_set(op, at, &left, &right);
                 (left, right) = (convert(left, &both), convert(right, &both));
                 (Prim::Equal, Bool)
             }
@@ -151,6 +169,20 @@ impl<'a> Checker<'a> {
         } else {
             value
         })
+    }
+
+    /// `to == empty` holds only if `to` is the last empty cell, which is seldom meant.
+    fn warn_of_cell_as_set(&mut self, op: Op, at: Span, left: &Expr, right: &Expr) {
+        use Prim::{Empty, Mine, Occupied, Theirs};
+        if left.ty == Type::Cell
+            && matches!(right.kind, ExprKind::Prim(Empty | Occupied | Mine | Theirs, _))
+        {
+            let (cell, set) = (self.quote(left.span, "c"), self.quote(right.span, "S"));
+            let meant = if op == Op::Equal { Op::In } else { Op::NotIn }.symbol();
+            let message = format!("this compares one cell with all the cells of `{set}`");
+            let help = format!("write `{cell} {meant} {set}` to ask about the cell");
+            self.report.warning(at, message, help);
+        }
     }
 
     fn operator_advice(&self, op: Op, left: &Expr, right: &Expr) -> String {

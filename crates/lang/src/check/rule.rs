@@ -1,6 +1,7 @@
 //! Moves and steps.
 
 use super::frame::{Act, Frame, Role, Site};
+use super::name::Meaning;
 use super::recursion::Node;
 use super::{Checker, Global, all, node};
 use crate::Span;
@@ -130,8 +131,13 @@ impl<'a> Checker<'a> {
                 }
                 Domain::Type(ty) if position < fixed => self.named_type(ty).map(|ty| (None, ty)),
                 _ => {
-                    let mut help =
-                        format!("write `{0} in empty` or `{0} in 1..3`, for example; ", name.text);
+                    let mut help = match self.meaning(&name.text) {
+                        Meaning::Builtin(_) => format!("name the choice: `to in {}`; ", name.text),
+                        _ => format!(
+                            "write `{0} in empty` or `{0} in 1..3`, for example; ",
+                            name.text
+                        ),
+                    };
                     help += if rule.step {
                         "fixed parameters are written `name: type`, and come first"
                     } else {

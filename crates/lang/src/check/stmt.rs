@@ -195,7 +195,7 @@ impl<'a> Checker<'a> {
             self.declare_local(name, None, Role::Var);
             return None;
         }
-        let (target, value) = (self.target(place), self.value(value));
+        let (target, value) = (self.target(place, value), self.value(value));
         let ((mut target, ty), mut value) = (target?, value?);
         let mut kinds = Vec::new();
         if let Some(op) = op {

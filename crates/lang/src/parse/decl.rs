@@ -100,6 +100,9 @@ impl Parser<'_, '_> {
         if self.report.is_full() || !(named || next.starts_line) {
             return None;
         }
+        if word == "let" && self.spelling(self.ahead(2)) == "per" {
+            return Some("var");
+        }
         let synonym =
             SYNONYMS.into_iter().find(|&(theirs, _)| theirs == word && self.peek().indent == 0);
         let slip = || nearest(word, KEYWORDS).filter(|_| self.peek().kind == Kind::Name);
@@ -109,7 +112,7 @@ impl Parser<'_, '_> {
     /// Adds the next declaration to the file.
     pub(super) fn decl(&mut self) {
         let (start, first) = (self.at, self.peek());
-        self.suspect_brace = None;
+        (self.start, self.suspect_brace) = (start, None);
         let keyword = self.keyword();
         let parsed = match keyword {
             Some(keyword) => self.decl_after(keyword),
@@ -142,6 +145,7 @@ impl Parser<'_, '_> {
         let next = self.spelling(self.ahead(1));
         let help = match word {
             _ if token.kind == Kind::Bad => return self.expected("", ""),
+            _ if let Some(advice) = self.stray_line_advice() => advice,
             "}" => {
                 return self.fail(token.span, "this `}` closes nothing", "remove it, or add the missing `{`");
             }
@@ -257,9 +261,10 @@ impl Parser<'_, '_> {
         let mut items = vec![item(self)?];
         while !self.at_statement_end() {
             if !self.eat(",") {
-                return Err(
-                    self.expected("`,`", "put commas between the names; each name is one word")
-                );
+                return Err(self.expected(
+                    "`,`",
+                    "put commas between the names, and join the words of one name with `_`",
+                ));
             }
             items.push(item(self)?);
         }
@@ -335,6 +340,10 @@ impl Parser<'_, '_> {
 
     fn var(&mut self, clock: bool) -> Parsed<Var> {
         let keyword = if clock { "clock" } else { "var" };
+        if self.is("my") && self.spelling(self.ahead(1)) == "." {
+            let help = format!("write `var {} per player = 0`", self.spelling(self.ahead(2)));
+            return Err(self.expected("the variable's name", &help));
+        }
         let name =
             self.name("the variable's name", &format!("write `{keyword} score = 0`, for example"))?;
         let ty = self.annotation()?;

@@ -3,6 +3,7 @@
 use super::{Failed, Parsed, Parser};
 use crate::Span;
 use crate::lex::Kind;
+use crate::suggest::NO_PRINTING;
 use crate::syntax::{Each, Expr, ExprKind, Link, Op, Word};
 
 impl Parser<'_, '_> {
@@ -146,7 +147,10 @@ impl Parser<'_, '_> {
                 ExprKind::List(self.bracketed("}", Self::expr)?)
             }
             Kind::Text(_) => {
-                let help = "write a cell, piece or player without quotes";
+                let help = match self.spelling(self.tokens[self.start]) {
+                    "print" | "log" | "say" | "alert" => NO_PRINTING,
+                    _ => "write a cell, piece or player without quotes",
+                };
                 return Err(self.fail(token.span, "quoted text isn't a value", help));
             }
             _ => {
@@ -157,8 +161,11 @@ impl Parser<'_, '_> {
             }
         };
         if self.is_on_line(".") {
-            let help = "only `my.` and `their.` take a dot; otherwise write `count(S)`, `row_of(c)` and so on";
-            return Err(self.fail(self.peek().span, "a value has no parts to name with `.`", help));
+            return Err(self.fail(
+                self.peek().span,
+                "a value has no parts to name with `.`",
+                &self.dot_advice(),
+            ));
         }
         Ok(Expr { kind, span: self.since(token.span) })
     }

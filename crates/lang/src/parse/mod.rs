@@ -6,6 +6,7 @@
 mod decl;
 mod draft;
 mod expr;
+mod habits;
 mod rule;
 mod stmt;
 
@@ -28,6 +29,11 @@ pub fn parse(source: &Source) -> (File, Problems) {
 
 pub(crate) fn file<'s>(source: &'s Source, report: &mut Report<'s>) -> File {
     let text = source.text();
+    if text.starts_with("{\\rtf") {
+        let help = "save it as plain text; in TextEdit, choose Format, then Make Plain Text";
+        report.error(Span::new(0, 5), "the file was saved as rich text (RTF)", help);
+        return File { cut_short: true, ..File::default() };
+    }
     let (tokens, comments) = lex::lex(text, Span::new(0, text.len()), report);
     let mut parser = Parser::new(text, tokens, report);
     parser.file.comments = comments;
@@ -44,6 +50,8 @@ struct Parser<'a, 's> {
     text: &'s str,
     tokens: Vec<Token>,
     at: usize,
+    /// The first token of the statement or declaration in hand.
+    start: usize,
     report: &'a mut Report<'s>,
     file: File,
     nesting: usize,
@@ -64,6 +72,7 @@ impl<'a, 's> Parser<'a, 's> {
             suspect_brace: None,
             tokens,
             at: 0,
+            start: 0,
             report,
             file: File::default(),
             nesting: 0,
@@ -182,9 +191,7 @@ impl<'a, 's> Parser<'a, 's> {
             return self.fail(Span { start: end, end }, &message, help);
         }
         let found = self.spelling(token);
-        let reserved =
-            RESERVED.iter().find(|word| **word != found && word.eq_ignore_ascii_case(found));
-        let help = reserved.map_or(help.into(), |word| format!("write `{word}` in small letters"));
+        let help = if self.quiet { None } else { self.habit(what) }.unwrap_or(help.into());
         self.fail(token.span, &format!("expected {what}, but found `{found}`"), &help)
     }
 

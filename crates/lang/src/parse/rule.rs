@@ -92,6 +92,9 @@ impl Parser<'_, '_> {
             } else {
                 let help = match word {
                     "when" | "where" | "unless" | "while" => "a move's condition follows `if`",
+                    _ if self.spelling(self.ahead(1)) == "in" => {
+                        "the choices go in brackets: `move place(to in empty) {`"
+                    }
                     _ => {
                         "a rule's name is one word; then come `(parameters)`, `if`, `written`, `priority` and `noisy`, if any, and the effect in `{ }`"
                     }
@@ -137,6 +140,7 @@ impl Parser<'_, '_> {
     fn placeholder(&mut self, inside: Span) -> Expr {
         let (tokens, comments) = lex::lex(self.text, inside, self.report);
         let outer = (std::mem::replace(&mut self.tokens, tokens), self.at, self.quiet);
+        let start = std::mem::take(&mut self.start);
         self.at = 0;
         let help = "a placeholder holds one value, such as `{to}`";
         let parsed = match comments.first() {
@@ -150,6 +154,7 @@ impl Parser<'_, '_> {
             }),
         };
         (self.tokens, self.at, self.quiet) = outer;
+        self.start = start;
         parsed.unwrap_or(Expr { kind: ExprKind::Broken, span: inside })
     }
 }

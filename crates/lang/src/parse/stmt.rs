@@ -17,7 +17,10 @@ impl Parser<'_, '_> {
             );
         }
         if self.is(":") {
-            self.expected("`{`", "a block goes between `{` and `}`, not after `:`");
+            self.expected(
+                "`{`",
+                "write `{` in place of the `:`, and `}` after the block's last statement",
+            );
         } else if !self.is("{") {
             self.expected("`{`", help);
         }
@@ -78,13 +81,17 @@ impl Parser<'_, '_> {
         let brace = self.suspect_brace.take().unwrap_or(opener.span);
         self.quiet = self.missing_braces == 0 && self.report.has_errors();
         self.missing_braces = self.missing_braces.saturating_sub(1);
-        self.fail(brace, "this `{` is never closed", "add the missing `}`");
+        self.fail(
+            brace,
+            "this `{` is never closed",
+            "add the missing `}` after its last statement",
+        );
         true
     }
 
     fn stmt(&mut self) -> Stmt {
         let (start, first) = (self.at, self.peek());
-        self.quiet = false;
+        (self.start, self.quiet) = (start, false);
         if self.at_declaration() {
             let help = match self.spelling(first) {
                 "when" => "inside a block, write `if`",
@@ -124,11 +131,14 @@ impl Parser<'_, '_> {
     /// Reports what follows a whole statement or declaration on its line.
     pub(super) fn leftover(&mut self) {
         let help = match (self.spelling(self.previous()), self.spelling(self.peek())) {
+            (_, ")" | "]") if self.missing_braces > 0 => "a block ends with `}`",
+            (_, "{") if matches!(self.previous().kind, Kind::Text(_)) => {
+                "remove the `{`: the rules follow without braces round them"
+            }
+            (_, "{") => "a block follows `if`, `for` or `while`: write `if CONDITION { ... }`",
             (_, ")" | "]" | "}") => "it closes nothing: remove it, or add its partner",
             (_, "?") => "to choose between two values, write `if C then A else B`",
             (_, "if") => "the condition comes first: `if CONDITION { ... }`",
-            (_, "is") => "compare with `==`, or look in a set with `in`",
-            (_, "mod") => "write `%` for the remainder",
             ("int" | "bool" | "cell" | "cells" | "const", _) => {
                 "a new name starts with `let`, or with `var` if it changes"
             }
@@ -144,6 +154,7 @@ impl Parser<'_, '_> {
     }
 
     fn stmt_kind(&mut self) -> Parsed<StmtKind> {
+        self.mend_word(&["let", "var", "if", "for", "while"]);
         let first = self.peek();
         let Kind::Symbol(
             word @ ("let" | "var" | "if" | "else" | "for" | "while" | "break" | "return"
@@ -174,6 +185,15 @@ impl Parser<'_, '_> {
             }
             "for" => {
                 let help = "write `for c in mine { }` or `for n in 1..6 { }`";
+                if self.is("(") {
+                    let failed =
+                        self.expected("a name", &format!("{help}, without round brackets"));
+                    // The `;` of a loop as in C must not start further statements.
+                    while !self.is("{") && !self.peek().starts_line {
+                        self.bump();
+                    }
+                    return Err(failed);
+                }
                 let name = self.name("a name", help)?;
                 self.expect("in", help)?;
                 StmtKind::For(name, self.expr_or_skip(), self.block(help)?)
@@ -205,6 +225,7 @@ impl Parser<'_, '_> {
         loop {
             arms.push((self.expr_or_skip(), self.block(help)?));
             self.quiet = false;
+            self.mend_word(&["else"]);
             if self.at_elif() {
                 let token = self.bump();
                 self.slip(
@@ -225,12 +246,7 @@ impl Parser<'_, '_> {
 
     /// `elif` is no reserved word, so it is a slip only where a condition and a block follow.
     fn at_elif(&self) -> bool {
-        let line =
-            self.tokens[self.at..].iter().skip(1).take(200).take_while(|token| !token.starts_line);
-        let mut marks =
-            line.map(|&token| self.spelling(token)).filter(|s| matches!(*s, "{" | "}" | ";"));
-        matches!(self.spelling(self.peek()), "elif" | "elsif" | "elseif")
-            && marks.next() == Some("{")
+        matches!(self.spelling(self.peek()), "elif" | "elsif" | "elseif") && self.opens_block()
     }
 
     fn assignment_or_call(&mut self) -> Parsed<StmtKind> {

@@ -1,7 +1,7 @@
 //! Connect Four, with cell `8 * row + column`. The spare eighth column keeps lines from wrapping.
 
 use super::layout::Layout;
-use super::placing::{Note, Placing, State, play_out_by_states, tally};
+use super::placing::{Note, Placing, State, tally};
 use crate::{Player, Rng, Tally};
 
 /// Connect Four, with seven columns and six rows.
@@ -52,7 +52,7 @@ impl Placing for Connect4 {
             players: ["Red", "Yellow"],
             piece: "disc",
             rule: "drop",
-            by_column: true,
+            falls: true,
             passes: false,
             width: 7,
             height: 6,
@@ -74,7 +74,7 @@ impl Placing for Connect4 {
     fn after(&self, from: &State, cell: u8) -> State {
         let disc = 1 << cell;
         let mine = from.mine | disc;
-        let above = disc << 8 & BOARD & !(mine | from.theirs);
+        let above = disc << 8 & BOARD;
         let (open, moves) = (from.open ^ disc | above, from.moves - u8::from(above == 0));
         let next = State::new(from.theirs, mine, from.mover.opponent(), open, moves);
         if has_line(mine) { next.ended_with(from.mover.sign() as i8) } else { next }
@@ -82,10 +82,6 @@ impl Placing for Connect4 {
 
     fn play_out(&self, from: &State, games: u64, rng: &mut Rng, mut note: impl Note) -> Tally {
         let occupied = from.mine | from.theirs;
-        // A position that was set up may have discs in the air, and so several gaps in a column.
-        if occupied >> 8 & !occupied != 0 {
-            return play_out_by_states(self, from, games, rng, note);
-        }
         let most = u64::from((BOARD & !occupied).count_ones());
         // Until a player has four discs, there is no line to look for.
         let ahead = from.mine.count_ones().max(from.theirs.count_ones());

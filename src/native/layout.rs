@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use plyground_core::RuleInfo;
-
 use super::placing::{PASS, Placement, State};
 use crate::{
-    Board, Cell, Description, Info, Notation, Payoff, Piece, PieceKind, Shape, Value, View,
+    Board, Cell, Description, Info, Notation, Payoff, Piece, PieceKind, RuleInfo, Shape, Value,
+    View,
 };
 
 /// The fixed facts of a game.
@@ -17,8 +16,8 @@ pub(super) struct Layout {
     pub piece: &'static str,
     /// The name of the move that puts a piece on the board.
     pub rule: &'static str,
-    /// Whether that move is written as its column alone.
-    pub by_column: bool,
+    /// Whether pieces fall down their column, so that its letter alone names a move.
+    pub falls: bool,
     pub passes: bool,
     pub width: u8,
     pub height: u8,
@@ -69,7 +68,7 @@ impl Layout {
         let letter = char::from(b'a' + column);
         match bit {
             PASS => "pass".into(),
-            _ if self.by_column => letter.into(),
+            _ if self.falls => letter.into(),
             _ => format!("{letter}{}", row + 1),
         }
     }
@@ -98,7 +97,7 @@ impl Layout {
         if let Some(payoff) = view.ended.filter(|payoff| !self.payoffs().contains(payoff)) {
             return Err(format!("this game can't end with the payoff {payoff}"));
         }
-        let mut sets = [0, 0];
+        let mut sets = [0u64; 2];
         for (&cell, piece) in &view.pieces {
             if cell.column >= self.width || cell.row >= self.height {
                 return Err(format!("{} is not a cell of the board", self.board().name(cell)));
@@ -113,6 +112,12 @@ impl Layout {
         }
         if let Some((name, _)) = view.variables.first() {
             return Err(format!("this game has no variable `{name}`"));
+        }
+        let occupied = sets[0] | sets[1];
+        let gaps = occupied >> self.stride & !occupied;
+        if self.falls && gaps != 0 {
+            let cell = self.board().name(self.cell(gaps.trailing_zeros() as u8 + self.stride));
+            return Err(format!("the {} on {cell} has nothing under it", self.piece));
         }
         Ok((sets[0], sets[1], view.ended.map(|payoff| payoff as i8)))
     }

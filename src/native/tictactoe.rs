@@ -55,7 +55,7 @@ impl Placing for TicTacToe {
             players: ["X", "O"],
             piece: "mark",
             rule: "place",
-            by_column: false,
+            falls: false,
             passes: false,
             width: 3,
             height: 3,

@@ -158,7 +158,7 @@ impl Placing for Reversi {
             players: ["Black", "White"],
             piece: "disc",
             rule: "place",
-            by_column: false,
+            falls: false,
             passes: true,
             width: 8,
             height: 8,

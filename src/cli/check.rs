@@ -1,23 +1,13 @@
-//! `check`: the mistakes that the compiler finds, and then the faults that random games meet.
-
-use std::time::{Duration, Instant};
+//! `check`: the mistakes that the compiler finds, and then what a trial of the game finds.
 
 use clap::Args;
-use plyground::{
-    Checked, Context, Fault, Game, Line, MoveError, Problems, Rng, Severity, Tally, limits,
-};
-use serde_json::json;
+use plyground::trial::{Finding, try_out, try_out_rules};
+use plyground::{Game, Place, Problems, RuleFile, Severity};
+use serde_json::{Value as Json, json};
 
 use super::args::GameArg;
-use super::report::{Failure, Report, counted, grouped, placed, problems_json};
-use super::{Session, bench, interrupt};
-
-/// Games in which every legal move is listed with its text, and the most moves to list in all.
-const CAREFUL: (u64, usize) = (40, 300_000);
-/// Plain playouts after those, for rarer faults, and the most moves to play in all.
-const QUICK: (u64, u64) = (2000, 300_000);
-/// The most time for each sort. Only very slow rules get here before the counts above.
-const TIME: Duration = Duration::from_secs(3);
+use super::report::{Failure, Report, counted, placed, problems_json};
+use super::{Session, interrupt};
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -25,36 +15,31 @@ pub struct CheckArgs {
     pub game: GameArg,
 }
 
-pub fn run<G: Game>(game: &G, _: &CheckArgs, session: &Session) -> Report {
-    let mut rng = Rng::new(session.global.seed.unwrap_or(0));
-    let tally = match try_out(game, &mut rng) {
-        Ok(tally) => tally,
-        Err(fault) => return failed(fault.into(), &session.warnings),
+pub fn run<G: Game>(game: &G, args: &CheckArgs, session: &Session) -> Report {
+    let (seed, stop) = (session.global.seed.unwrap_or(0), &interrupt::STOP);
+    let has_rules = game.info().rules.iter().any(|rule| rule.place.is_some());
+    let trial = match has_rules.then(|| RuleFile::find(&args.game.game)) {
+        Some(Ok(rules)) => try_out_rules(game, &rules, seed, stop),
+        _ => try_out(game, seed, stop),
     };
+    if !trial.faults.is_empty() {
+        let mut failure = Failure::rendered(findings_text("error", &trial.faults));
+        failure.problems = trial.faults.iter().map(finding_json).collect();
+        return failed(failure, &session.warnings);
+    }
     if interrupt::stopped() {
         return Failure::interrupted().into();
     }
     let mut warnings = problems_json(&session.warnings, Severity::Warning);
-    let mut message = warnings_text(&session.warnings);
-    let games = counted(tally.games(), "random game");
-    let warning = if tally.unfinished > 0 {
-        let (count, limit) = (grouped(tally.unfinished), grouped(limits::MOVES_PER_GAME as u64));
-        Some(format!("{count} of {games} stayed unfinished at the limit of {limit} moves"))
-    } else if tally.games() == 0 {
-        Some(format!("the rules are so slow that no random game ended in {} s", TIME.as_secs()))
-    } else {
-        (tally.moves == 0).then(|| "the game is over before its first move".into())
-    };
-    if let Some(warning) = warning {
-        message += &format!("warning: {warning}\n");
-        warnings.push(placed(None, &warning));
-    }
-    let mut text = format!("{}: no problems in the rules or in {games}", game.info().title);
+    warnings.extend(trial.warnings.iter().map(finding_json));
+    let (title, games) = (game.info().title, trial.tally.games());
+    let mut text =
+        format!("{title}: no problems in the rules or in {}", counted(games, "random game"));
     if !warnings.is_empty() {
         text += &format!("; {}", counted(warnings.len() as u64, "warning"));
     }
-    let json =
-        json!({ "ok": true, "problems": [], "warnings": warnings, "playouts": tally.games() });
+    let json = json!({ "ok": true, "problems": [], "warnings": warnings, "playouts": games });
+    let message = warnings_text(&session.warnings) + &findings_text("warning", &trial.warnings);
     Report { message, ..Report::new(json, text + ".") }
 }
 
@@ -75,56 +60,33 @@ fn warnings_text(warnings: &Problems) -> String {
     if warnings.is_empty() { String::new() } else { format!("{warnings}\n\n") }
 }
 
-fn try_out<G: Game>(game: &G, rng: &mut Rng) -> Result<Tally, Fault> {
-    let began = Instant::now();
-    let mut tally = play_carefully(game, rng, began + TIME)?;
-    // A playout can't be stopped halfway, so rules that have used up their time get none.
-    if began.elapsed() >= TIME && tally.games() == 0 {
-        return Ok(tally);
+fn finding_json(finding: &Finding) -> Json {
+    let mut json = placed(finding.place.as_ref(), &finding.message);
+    json["kind"] = finding.kind.name().into();
+    json["help"] = finding.help.clone().into();
+    if let Some(moves) = &finding.moves {
+        json["moves"] = moves.clone().into();
     }
-    let go_on = |tally: &Tally, taken| tally.moves < QUICK.1 && taken < TIME;
-    tally += bench::play_batches(&mut Line::new(game), QUICK.0, rng, go_on)?.0;
-    Ok(tally)
+    json
 }
 
-/// Plays as a person's game would go, so that texts and hints are computed too.
-fn play_carefully<G: Game>(game: &G, rng: &mut Rng, deadline: Instant) -> Result<Tally, Fault> {
-    let (mut listed, mut tally) = (0, Tally::default());
-    for _ in 0..CAREFUL.0 {
-        let mut line = Line::new(game);
-        while line.payoff()?.is_none() && !line.at_move_limit() {
-            if listed > CAREFUL.1 || Instant::now() >= deadline || interrupt::stopped() {
-                return Ok(tally);
-            }
-            let moves = line.legal_moves()?;
-            listed += moves.len();
-            let Some(chosen) = moves.get(rng.below(moves.len() as u64) as usize) else { break };
-            let firsts = moves.iter().map(|legal| legal.actions[0]);
-            line.ask(|game, state, cx| ask_hints(game, state, firsts, cx))?;
-            match line.play(&chosen.actions) {
-                Ok(()) => {}
-                Err(MoveError::Fault(fault)) => return Err(fault),
-                Err(_) => {
-                    let message = format!("the legal move `{}` can't be played", chosen.text);
-                    return Err(line.trace(Fault::new(message)));
-                }
-            }
+fn findings_text(label: &str, findings: &[Finding]) -> String {
+    let texts = findings.iter().map(|finding| format!("{label}: {}", finding_text(finding)));
+    texts.collect::<Vec<_>>().join("\n\n")
+}
+
+/// Laid out as every command lays out a fault, and then the advice.
+fn finding_text(Finding { message, place, moves, help, .. }: &Finding) -> String {
+    let mut lines = vec![match place {
+        Some(Place { file, line, column, source_line, .. }) => {
+            format!("{file}:{line}:{column}: {message}\n  {line} | {}", source_line.trim())
         }
-        tally.record(line.payoff()?, line.moves().len() as u64);
-    }
-    Ok(tally)
-}
-
-fn ask_hints<G: Game>(
-    game: &G,
-    state: &G::State,
-    actions: impl Iterator<Item = G::Action>,
-    cx: &mut Context,
-) -> Checked<()> {
-    game.estimate(state, cx)?;
-    for action in actions {
-        game.priority(state, action, cx)?;
-        game.noisy(state, action, cx)?;
-    }
-    Ok(())
+        None => message.clone(),
+    }];
+    lines.extend(moves.as_ref().map(|moves| match moves.is_empty() {
+        true => "before any move".into(),
+        false => format!("after the moves: {}", moves.join(" ")),
+    }));
+    lines.extend((!help.is_empty()).then(|| format!("help: {help}")));
+    lines.join("\n  ")
 }

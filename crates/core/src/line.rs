@@ -1,6 +1,8 @@
 use std::fmt;
 
-use crate::{Checked, Context, Fault, Game, Mark, Move, Payoff, final_payoff, legal_moves, limits};
+use crate::{
+    Checked, Context, Fault, Game, Mark, Move, Payoff, Player, final_payoff, legal_moves, limits,
+};
 
 /// A game in progress: a first position and the whole moves played from it.
 ///
@@ -85,6 +87,11 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
         &self.states[self.moves.len()]
     }
 
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Player {
+        self.game.to_move(self.state())
+    }
+
     /// The first position and the one after each move.
     pub fn states(&self) -> &[G::State] {
         &self.states
@@ -155,14 +162,17 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
 
     /// Plays the whole move that has these actions.
     pub fn play(&mut self, actions: &[G::Action]) -> Result<(), MoveError> {
+        if self.try_play(actions)? { Ok(()) } else { Err(refusal(self.legal_moves()?)) }
+    }
+
+    /// Like [`Line::play`], but only says whether the move was legal, without listing the others.
+    pub fn try_play(&mut self, actions: &[G::Action]) -> Result<bool, Fault> {
         let played = self.ask(|game, state, cx| follow(game, state, actions, cx))?;
-        let Some((text, state)) = played else {
-            return Err(refusal(self.legal_moves()?));
-        };
+        let Some((text, state)) = played else { return Ok(false) };
         self.marks.push(self.cx.enter(self.game, &state));
         self.moves.push(Move { actions: actions.to_vec(), text });
         self.states.push(state);
-        Ok(())
+        Ok(true)
     }
 
     /// Takes back the last move, if there is one.

@@ -1,6 +1,7 @@
 //! Legal actions and whole moves, derived from a game's candidates.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use crate::{Checked, Context, Fault, Faulted, Game, Payoff, Played, limits};
 
@@ -12,6 +13,12 @@ pub struct Move<A> {
     pub actions: Vec<A>,
     /// How it is written.
     pub text: String,
+}
+
+impl<A> fmt::Display for Move<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
 }
 
 /// Plays a candidate, and names it in the trail if it faults.

@@ -1,1 +1,0 @@
-//! Tries a game out in random play.

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use crate::load::is_tree;
+use crate::load::{is_plugin, is_tree, read_options, split};
 use crate::native::Builtin;
-use crate::{Backend, Compiled, Game, LoadError, Problems, RuleFile, TreeGame, load_tree, spec};
+use crate::{
+    Backend, Compiled, Fault, Game, LoadError, Plugin, Problems, RuleFile, TreeGame, load_tree,
+    spec,
+};
 
 /// A game of any kind that the command line can name.
 ///
@@ -35,6 +38,8 @@ pub enum AnyGame {
     Tree(Box<TreeGame>),
     /// A game written by hand: `native:NAME`.
     Native(Builtin),
+    /// A compiled library with the C ABI.
+    Plugin(Box<Plugin>),
 }
 
 /// Work for [`AnyGame::visit`]: a closure, if closures could be generic.
@@ -49,15 +54,22 @@ pub trait WithGame {
 impl AnyGame {
     /// The game that `game` stands for on the command line. Rules use the backend, and
     /// [`Backend::Baseline`] keeps a hand-written game from optional instructions too.
+    ///
+    /// The path of a plug-in runs its code, so pass no name that came from a stranger.
     pub fn load(game: &str, backend: Backend) -> Result<AnyGame, LoadError> {
         if let Some(name) = after_native(game) {
             let game = native(name).map_err(LoadError::Name)?;
             let baseline = backend == Backend::Baseline;
             return Ok(AnyGame::Native(if baseline { game.baseline() } else { game }));
         }
-        Ok(match is_tree(game) {
-            true => AnyGame::Tree(load_tree(game)?.into()),
-            false => AnyGame::Rules(RuleFile::find(game)?.compile(backend)?.into()),
+        let (path, options) = split(game);
+        Ok(if is_tree(game) {
+            AnyGame::Tree(load_tree(game)?.into())
+        } else if is_plugin(path) {
+            let plugin = Plugin::load(path, &read_options(path, options)?);
+            AnyGame::Plugin(plugin.map_err(LoadError::Plugin)?.into())
+        } else {
+            AnyGame::Rules(RuleFile::find(game)?.compile(backend)?.into())
         })
     }
 
@@ -67,6 +79,16 @@ impl AnyGame {
             AnyGame::Rules(compiled) => work.with(&compiled.game),
             AnyGame::Tree(tree) => work.with(&**tree),
             AnyGame::Native(game) => work.with(game),
+            AnyGame::Plugin(plugin) => work.with(&**plugin),
+        }
+    }
+
+    /// A fault that no call could report, which makes the results so far worthless: see
+    /// [`Plugin::broken`].
+    pub fn broken(&self) -> Option<&Fault> {
+        match self {
+            AnyGame::Plugin(plugin) => plugin.broken(),
+            _ => None,
         }
     }
 

@@ -19,22 +19,45 @@
 //! assert_eq!(analysis.best.unwrap().text, "c1");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! All are on by default. Without them the crate has the trait, search, drawing, position text, the
+//! [`native`] games and [`export_plugin`], and needs no Cranelift.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `rules` | Rule files and classic scripts: [`load`], [`RuleFile`] |
+//! | `plugins` | Loading plug-ins: [`Plugin`] |
+//! | `cli` | The `plyground` program, and both of the above |
 
+#[cfg(all(feature = "rules", feature = "plugins"))]
 mod any_game;
+#[cfg(feature = "rules")]
 mod bundled;
 mod explain;
+#[cfg(feature = "rules")]
 mod format;
+#[cfg(feature = "rules")]
 mod load;
+#[cfg(feature = "rules")]
 mod module;
 pub mod native;
+#[cfg(feature = "rules")]
 mod spec;
 #[doc(hidden)]
 pub mod trial;
 
+#[cfg(all(feature = "rules", feature = "plugins"))]
 pub use any_game::{AnyGame, WithGame};
+#[cfg(feature = "rules")]
 pub use bundled::bundled_names;
 pub use explain::trace_diagram;
+#[cfg(feature = "rules")]
 pub use load::{Compiled, LoadError, RuleFile, load, load_tree};
+#[cfg(feature = "rules")]
+pub use module::{BuildError, BuildSettings, Cpu, Module};
+#[cfg(feature = "rules")]
 #[doc(inline)]
 pub use plyground_compile::{Backend, RuleGame};
 #[doc(inline)]
@@ -50,8 +73,14 @@ pub use plyground_formats::{
     Position, PositionError, TreeError, TreeGame, general_position_text, line_position_text,
     position_text, read_position,
 };
+#[cfg(feature = "rules")]
 #[doc(inline)]
 pub use plyground_lang::{GameOption, Problem, Problems, Severity};
+#[doc(inline)]
+pub use plyground_plugin::{HEADER as PLUGIN_HEADER, PluginOptions, export_plugin};
+#[cfg(feature = "plugins")]
+#[doc(inline)]
+pub use plyground_plugin::{Plugin, PluginAction, PluginError, PluginState};
 #[doc(inline)]
 pub use plyground_search::{
     Analysis, Clock, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Mistake, Objective,
@@ -64,5 +93,6 @@ pub use plyground_search::{
 };
 #[doc(inline)]
 pub use plyground_search::{Solution, solve};
+#[cfg(feature = "rules")]
 #[doc(hidden)]
 pub use spec::{nearest, settings};

@@ -85,6 +85,9 @@ pub enum LoadError {
     Fault(Fault),
     /// A tree has a mistake, or is of a sort that can't be played.
     Tree(TreeError),
+    /// A plug-in can't be loaded.
+    #[cfg(feature = "plugins")]
+    Plugin(crate::PluginError),
 }
 
 impl RuleFile {
@@ -96,14 +99,15 @@ impl RuleFile {
         }
         let (name, options) = split(game);
         if name == "native" {
-            return Err(LoadError::Name(
-                "this version has no hand-written games; leave out `native:`".into(),
-            ));
+            return Err(LoadError::Name(format!(
+                "{game} is written by hand, and has no rule file; leave out `native:`"
+            )));
+        }
+        if is_plugin(name) {
+            return Err(LoadError::Name(format!("{name} is a plug-in, which has no rule file")));
         }
         let file = if is_path(name) { RuleFile::read(name)? } else { RuleFile::bundled(name)? };
-        let options = spec::settings(options)
-            .map_err(|error| LoadError::Name(format!("in the options of `{name}`: {error}")))?;
-        Ok(RuleFile { options, ..file })
+        Ok(RuleFile { options: read_options(name, options)?, ..file })
     }
 
     /// The rules of one of the [`bundled_names`], in any letter case.
@@ -168,13 +172,31 @@ impl RuleFile {
     }
 }
 
+/// Whether the path names a plug-in: by its extension or, failing that, by its first bytes. A file
+/// whose extension promises text is never run.
+pub(crate) fn is_plugin(path: &str) -> bool {
+    const LIBRARIES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0"];
+    match extension(Path::new(path)).as_deref() {
+        Some("so" | "dll" | "dylib") => true,
+        Some("game" | "sgs" | "efg" | "txt") => false,
+        // A pipe can be read only once.
+        _ if !is_path(path) || !Path::new(path).is_file() => false,
+        _ => read_past(Path::new(path), 3).is_ok_and(|start| LIBRARIES.contains(&&start[..])),
+    }
+}
+
 fn is_path(name: &str) -> bool {
     name.contains(['/', '\\', '.'])
 }
 
 /// The name or the path of a game, and its options.
-fn split(game: &str) -> (&str, &str) {
+pub(crate) fn split(game: &str) -> (&str, &str) {
     if is_path(game) && Path::new(game).is_file() { (game, "") } else { spec::split_options(game) }
+}
+
+pub(crate) fn read_options(name: &str, text: &str) -> Result<Vec<(String, String)>, LoadError> {
+    spec::settings(text)
+        .map_err(|error| LoadError::Name(format!("in the options of `{name}`: {error}")))
 }
 
 fn extension(path: &Path) -> Option<String> {
@@ -244,6 +266,8 @@ impl fmt::Display for LoadError {
             LoadError::Problems(problems) => problems.fmt(f),
             LoadError::Fault(fault) => fault.fmt(f),
             LoadError::Tree(error) => error.fmt(f),
+            #[cfg(feature = "plugins")]
+            LoadError::Plugin(error) => error.fmt(f),
         }
     }
 }

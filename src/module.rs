@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use plyground_compile::{ModuleError, build_module};
 #[doc(inline)]
 pub use plyground_compile::{BuildSettings, Cpu};
+use plyground_compile::{ModuleError, build_module};
 
 use crate::{Backend, Game, Info, LoadError, Problems, RuleFile};
 

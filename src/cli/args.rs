@@ -17,8 +17,10 @@ use super::solve::SolveArgs;
 use super::tree::TreeArgs;
 
 const SYNTAX: &str = "\
-GAME is a bundled name or the path of a rule file, with options after a colon, or a tree:
-  reversi    go:size=13,komi=6.5    my/rules.game    lecture.efg    \"[[3,5],[2,9]]\"
+GAME is a bundled name or a path, with options after a colon:
+  reversi    go:size=13,komi=6.5    my/rules.game
+It may also be a hand-written game, a classic script, a plug-in or a tree:
+  native:reversi    old.sgs    ./mine.so    lecture.efg    \"[[3,5],[2,9]]\"
 
 PLAYER is human, auto, random, minimax, alphabeta, montecarlo or mcts, with settings after a colon:
   auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1";
@@ -91,6 +93,8 @@ pub enum Command {
     Convert(ConvertArgs),
     /// Compile rules to a plug-in
     Build(BuildArgs),
+    /// Print plyground.h, the C header for plug-ins
+    Header,
 }
 
 #[derive(Subcommand)]
@@ -137,7 +141,7 @@ impl GameCommand {
 #[derive(Args)]
 pub struct GameArg {
     /// A bundled name or the path of a rule file, with options after a colon: go:size=13.
-    /// Or a tree: an .efg file, or nested lists
+    /// Or native:NAME, a classic script, a plug-in, an .efg file or nested lists
     pub game: String,
 }
 

@@ -25,7 +25,7 @@ mod worth;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use plyground::{AnyGame, Game, Problems, WithGame};
+use plyground::{AnyGame, Game, PLUGIN_HEADER, Problems, WithGame};
 
 use args::{Cli, Command, GameCommand, Global};
 use output::Output;
@@ -41,6 +41,9 @@ pub fn main() -> ! {
         Command::Fmt(args) => fmt::run(args, &cli.global, output),
         Command::Convert(args) => convert::run(args, &cli.global, output),
         Command::Build(args) => build::run(args, &cli.global, output),
+        Command::Header => {
+            Ok(Report::new(serde_json::json!({ "header": PLUGIN_HEADER }), PLUGIN_HEADER.into()))
+        }
         Command::OnGame(command) => load_and_run(command, &cli.global, output),
     };
     output.finish(report.unwrap_or_else(Report::from))
@@ -59,17 +62,16 @@ fn answer_without_command(error: &clap::Error) -> ! {
 
 fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Result<Report, Failure> {
     let began = Instant::now();
-    match (AnyGame::load(command.game(), global.backend.into()), command) {
-        (Ok(game), _) => {
-            let (compile_time, warnings) = (began.elapsed(), game.warnings());
-            let written_out = matches!(game, AnyGame::Tree(_));
-            let session = Session { global, output, compile_time, warnings, written_out };
-            game.visit(Run(command, &session))
-        }
-        (Err(error), GameCommand::Check(_)) => {
-            Ok(check::failed(error.into(), &Problems::default()))
-        }
-        (Err(error), _) => Err(error.into()),
+    let report = AnyGame::load(command.game(), global.backend.into()).map(|game| {
+        let (compile_time, warnings) = (began.elapsed(), game.warnings());
+        let written_out = matches!(game, AnyGame::Tree(_));
+        let session = Session { global, output, compile_time, warnings, written_out };
+        let report = game.visit(Run(command, &session));
+        game.broken().map_or(report, |fault| Err(fault.clone().into()))
+    });
+    match (report.unwrap_or_else(|error| Err(error.into())), command) {
+        (Err(failure), GameCommand::Check(_)) => Ok(check::failed(failure, &Problems::default())),
+        (report, _) => report,
     }
 }
 

@@ -105,24 +105,24 @@ pub fn expect_svg(path: &Path) -> Result<(), Failure> {
 }
 
 /// Writes a file that the user asked for.
-pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
-    write_file(path, text)
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    write_file(path, contents.as_ref())
         .map_err(|error| Failure::new(format!("can't write {}: {error}", path.display())))
 }
 
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
 /// A link keeps pointing at the file, and the file keeps its permissions.
-fn write_file(path: &Path, text: &str) -> io::Result<()> {
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let _exit = hold_exit();
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(&path, text);
+        return fs::write(&path, bytes);
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let create = |draft: &Path| fs::File::create_new(draft);
     let mut draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(bytes)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

@@ -218,7 +218,7 @@ fn bad_input_gives_status_one() {
         (&["show", ""], "no game"),
         (&["show", "chess.game"], "the bundled game is just `chess`"),
         (&["show", "./"], "can't read"),
-        (&["show", "native:reversi"], "this version"),
+        (&["show", "native:revrsi"], "native:reversi"),
         (&["show", "script.sgs"], "this version"),
         (&["show", "go:size=99"], "size"),
         (&["show", "go:sise=9"], "size"),

@@ -9,7 +9,8 @@ pub mod abi;
 pub mod export;
 #[cfg(feature = "load")]
 mod host;
-mod items;
+#[doc(hidden)]
+pub mod items;
 
 pub use export::PluginOptions;
 #[cfg(feature = "load")]

@@ -39,7 +39,14 @@ fn one_game<A: Game + ?Sized, B: Game + ?Sized>(
             same($what, a.$method($($argument),*), b.$method($($argument),*))?
         };
     }
-    same("the game's description", Ok(a.game.info()), Ok(b.game.info()))?;
+    let mut infos = [a.game.info(), b.game.info()];
+    // A game that isn't a file has no places to compare.
+    let placed = infos.iter().all(|info| info.rules.iter().any(|rule| rule.place.is_some()));
+    if !placed {
+        infos.iter_mut().flat_map(|info| &mut info.rules).for_each(|rule| rule.place = None);
+    }
+    let [first, second] = infos;
+    same("the game's description", Ok(first), Ok(second))?;
     let (mut played, mut steps) = (0, 0);
     while played < MOST_MOVES && steps < limits::STEPS_PER_MOVE {
         same("the player", Ok(a.game.to_move(&a.state)), Ok(b.game.to_move(&b.state)))?;
@@ -55,7 +62,7 @@ fn one_game<A: Game + ?Sized, B: Game + ?Sized>(
         }
         let Some(texts) = ask!("the legal actions", texts()) else { break };
         for (index, text) in texts.iter().enumerate() {
-            ask!(&format!("the description of `{text}`"), describe(index));
+            ask!(&format!("the description of `{text}`"), describe(index, placed));
             ask!(&format!("the priority of `{text}`"), priority(index));
             ask!(&format!("whether `{text}` is noisy"), noisy(index));
         }
@@ -139,9 +146,10 @@ impl<'g, G: Game + ?Sized> Side<'g, G> {
         })
     }
 
-    fn describe(&mut self, index: usize) -> Result<Description, Fault> {
+    fn describe(&mut self, index: usize, placed: bool) -> Result<Description, Fault> {
         let mut description =
             self.ask(|game, state, legal, cx| game.describe(state, legal[index], cx))?;
+        description.place = description.place.filter(|_| placed);
         // Two files may word the same rule differently.
         description.place.iter_mut().for_each(|place| place.source_line.clear());
         Ok(description)

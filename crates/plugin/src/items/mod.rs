@@ -1,4 +1,5 @@
 //! Information, views and descriptions as the tagged items of the ABI. Both sides read and write.
+#![allow(missing_docs, reason = "each name is that of a part of the ABI")]
 
 mod read;
 mod write;
@@ -12,7 +13,7 @@ use crate::abi::PlyItem;
 pub(crate) use read::Reader;
 #[cfg(feature = "load")]
 pub(crate) use read::{Facts, player, within};
-pub(crate) use write::Writer;
+pub use write::Writer;
 
 /// The most bytes in one text.
 const LONGEST_TEXT: usize = 1 << 20;
@@ -28,7 +29,7 @@ const NOTATIONS: [(Notation, &str); 6] = [
 
 /// A [`PlyItem`] that owns its text.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Item {
+pub struct Item {
     pub tag: u32,
     pub a: i64,
     pub b: i64,

@@ -6,7 +6,7 @@ use super::{Item, NOTATIONS};
 use crate::abi;
 
 #[derive(Default)]
-pub(crate) struct Writer(pub Vec<Item>);
+pub struct Writer(pub Vec<Item>);
 
 fn cell_number(cell: Cell) -> i64 {
     i64::from(cell.row) * abi::PLY_ROW + i64::from(cell.column)
@@ -61,7 +61,7 @@ impl Writer {
         }
     }
 
-    fn place(&mut self, place: &Option<Place>) {
+    pub fn place(&mut self, place: &Option<Place>) {
         if let Some(place) = place {
             self.text_with(abi::PLY_PLACE, &place.file, [place.line as i64, place.column as i64]);
             self.text(abi::PLY_SOURCE_LINE, &place.source_line);

@@ -100,6 +100,11 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         self.settings.rank = rank;
     }
 
+    /// The move to play in the last position of `line`, or `None` if the game is over.
+    pub fn best_move(&mut self, line: &Line<'_, G>) -> Result<Option<Move<G::Action>>, Fault> {
+        Ok(self.search(line, &AtomicBool::new(false), |_| {})?.best)
+    }
+
     /// Searches the last position of `line`, until a limit is reached or `stop` is set. The line
     /// must be of the engine's own game, with the same options.
     ///

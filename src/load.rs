@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use plyground_compile::CompileError;
-use plyground_lang::{MAX_FILE_BYTES, Source};
+use plyground_lang::{MAX_FILE_BYTES, Source, classic};
 
 use crate::{
     Backend, Fault, GameOption, Info, Problems, RuleGame, TreeError, TreeGame, bundled,
@@ -60,6 +60,8 @@ pub fn load_tree(game: &str) -> Result<TreeGame, LoadError> {
 pub struct RuleFile {
     pub(crate) source: Source,
     options: Vec<(String, String)>,
+    /// The warnings about the classic script that the rules were translated from, if any.
+    script_warnings: Option<Problems>,
 }
 
 /// Rules that were compiled.
@@ -118,7 +120,7 @@ impl RuleFile {
         }
     }
 
-    /// The rules in a file, in UTF-8 or UTF-16.
+    /// The rules in a file, in UTF-8 or UTF-16. A name that ends in `.sgs` is a classic script.
     pub fn read(path: impl AsRef<Path>) -> Result<RuleFile, LoadError> {
         let path = path.as_ref();
         if let Some(kind) = other_kind_of_file(path) {
@@ -128,14 +130,33 @@ impl RuleFile {
             )));
         }
         let bytes = read_past(path, MAX_FILE_BYTES)?;
-        let source =
-            Source::from_bytes(&path.to_string_lossy(), &bytes).map_err(LoadError::Problems)?;
-        Ok(RuleFile { source, options: Vec::new() })
+        let name = path.to_string_lossy();
+        if extension(path).as_deref() == Some("sgs") {
+            return RuleFile::from_script(&name, &bytes);
+        }
+        let source = Source::from_bytes(&name, &bytes).map_err(LoadError::Problems)?;
+        Ok(RuleFile { source, options: Vec::new(), script_warnings: None })
+    }
+
+    /// The translation of a classic script in UTF-8, UTF-16 or Windows-1251. `name` stands for the
+    /// file in messages, which point at the script's own lines, and its stem is the game's title.
+    pub fn from_script(name: &str, bytes: &[u8]) -> Result<RuleFile, LoadError> {
+        let title = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        let translation = classic::read(name, bytes)
+            .and_then(|script| classic::translate(&script, &title))
+            .map_err(LoadError::Problems)?;
+        let script_warnings = Some(translation.warnings);
+        Ok(RuleFile { source: translation.rules, options: Vec::new(), script_warnings })
+    }
+
+    /// Whether the rules are the translation of a classic script.
+    pub fn is_script(&self) -> bool {
+        self.script_warnings.is_some()
     }
 
     /// Rules from text. `name` stands for the file in messages.
     pub fn from_text(name: &str, text: &str) -> RuleFile {
-        RuleFile { source: Source::new(name, text), options: Vec::new() }
+        RuleFile { source: Source::new(name, text), options: Vec::new(), script_warnings: None }
     }
 
     /// Sets an option, as `name=value` does on the command line.
@@ -146,7 +167,7 @@ impl RuleFile {
         self
     }
 
-    /// The text of the rules.
+    /// The text of the rules, which for a classic script is its translation.
     pub fn text(&self) -> &str {
         self.source.text()
     }
@@ -157,7 +178,12 @@ impl RuleFile {
     }
 
     pub(crate) fn check(&self) -> Result<plyground_lang::Checked, LoadError> {
-        plyground_lang::check(&self.source, &self.options).map_err(LoadError::Problems)
+        let mut checked =
+            plyground_lang::check(&self.source, &self.options).map_err(LoadError::Problems)?;
+        if let Some(warnings) = &self.script_warnings {
+            checked.warnings = warnings.clone();
+        }
+        Ok(checked)
     }
 
     /// Checks and compiles the rules. All their mistakes are reported together.
@@ -226,7 +252,6 @@ fn read_past(path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
 
 fn other_kind_of_file(path: &Path) -> Option<&'static str> {
     match extension(path)?.as_str() {
-        "sgs" => Some("a classic script"),
         "so" | "dll" | "dylib" => Some("a plug-in"),
         _ => None,
     }

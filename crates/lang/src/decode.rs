@@ -9,6 +9,21 @@ pub(crate) fn source(name: &str, bytes: &[u8]) -> Result<Source, Problems> {
     decode(name, bytes).map(|text| Source::new(name, &text))
 }
 
+/// A classic script, which may also be in Windows-1251. What follows `endprogram` needn't be text.
+pub(crate) fn script(name: &str, bytes: &[u8]) -> Result<Source, Problems> {
+    let is_last = |line: &&[u8]| line.trim_ascii() == b"endprogram";
+    let lines = || bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+    let before: usize = lines().take_while(|line| !is_last(line)).map(<[u8]>::len).sum();
+    let bytes = &bytes[..before + lines().find(is_last).map_or(0, <[u8]>::len)];
+    source(name, bytes).or_else(|problems| {
+        let marked = encoding_rs::Encoding::for_bom(bytes).is_some();
+        if marked || bytes.contains(&0) || bytes.len() > MAX_FILE_BYTES {
+            return Err(problems);
+        }
+        Ok(Source::new(name, &encoding_rs::WINDOWS_1251.decode_without_bom_handling(bytes).0))
+    })
+}
+
 /// The text of a file of any size, in UTF-8 or UTF-16. `name` stands for the file in messages.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Problems> {
     let decoded = match bytes {

@@ -1,8 +1,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyground_core::Place;
+use plyground_core::{Fault, Place};
 
+use crate::classic::Origin;
 use crate::{Problems, decode};
 
 /// A range of bytes in [`Source::text`].
@@ -35,6 +36,8 @@ pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
     line_starts: Arc<[usize]>,
+    /// The script that the text was translated from. Places are then the script's.
+    origin: Option<Arc<Origin>>,
 }
 
 /// How many bytes of a line are shown on either side of a place.
@@ -54,7 +57,12 @@ impl Source {
         let text: String = text.chars().map(clean).collect();
         let after_line_ends = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(after_line_ends).collect();
-        Source { name: printable(name).into(), text: text.into(), line_starts }
+        Source { name: printable(name).into(), text: text.into(), line_starts, origin: None }
+    }
+
+    /// The same text, as the translation of a script.
+    pub(crate) fn translated_from(self, origin: Origin) -> Source {
+        Source { origin: Some(Arc::new(origin)), ..self }
     }
 
     /// Rules from the bytes of a file, in UTF-8 or UTF-16.
@@ -78,13 +86,25 @@ impl Source {
         self.excerpt(span).0
     }
 
+    /// A fault at a span. Where a translation raises a fault on purpose, it has its own message.
+    pub fn fault(&self, span: Span, message: &str) -> Fault {
+        let own = self.origin.as_ref().and_then(|origin| origin.message(span));
+        Fault::new(own.unwrap_or(message)).at(Some(self.place(span)))
+    }
+
     /// The line where a span starts, counted from 1.
     pub(crate) fn line(&self, span: Span) -> usize {
+        if let Some(origin) = &self.origin {
+            return origin.script.line(origin.span(span));
+        }
         self.line_starts.partition_point(|&line_start| line_start <= span.start as usize)
     }
 
     /// The place of a span, and the bytes of its source line that the span covers.
     pub(crate) fn excerpt(&self, span: Span) -> (Place, Range<usize>) {
+        if let Some(origin) = &self.origin {
+            return origin.script.excerpt(origin.span(span));
+        }
         let text = self.text();
         let start = text.floor_char_boundary(span.start as usize);
         let line = self.line(span);

@@ -65,7 +65,8 @@ pub enum Objective {
 /// When a search stops: at the first of these that it reaches, or when it has nothing left to prove.
 ///
 /// The default is no limit. A search with no limit that applies to its method takes
-/// [`Limits::DEFAULT_TIME`]; to search until stopped, set `time` to [`Duration::MAX`].
+/// [`Limits::DEFAULT_TIME`]; to search until stopped, set `time` to [`Duration::MAX`]. Minimax and
+/// alpha-beta take the game's own [`depth`](plyground_core::Info::depth) instead, if it has one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -86,8 +87,8 @@ impl Limits {
     pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
     /// The limits that apply to a method. A count of 0 is taken as 1, and `time` is at most the
-    /// clock's share.
-    pub(crate) fn for_method(self, method: Method) -> Limits {
+    /// clock's share. `usual_depth` is the game's own.
+    pub(crate) fn for_method(self, method: Method, usual_depth: Option<u32>) -> Limits {
         let plays_out = method == Method::Auto || method.plays_out();
         let limits = Limits {
             depth: self.depth.filter(|_| !method.plays_out()).map(|depth| depth.max(1)),
@@ -98,8 +99,11 @@ impl Limits {
         };
         match method {
             Method::Random => Limits::default(),
-            _ if limits == Limits::default() => Limits { time: Some(Self::DEFAULT_TIME), ..limits },
-            _ => limits,
+            _ if limits != Limits::default() => limits,
+            Method::Minimax | Method::AlphaBeta if usual_depth.is_some() => {
+                Limits { depth: usual_depth.map(|depth| depth.max(1)), ..limits }
+            }
+            _ => Limits { time: Some(Self::DEFAULT_TIME), ..limits },
         }
     }
 }

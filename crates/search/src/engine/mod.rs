@@ -136,8 +136,8 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let Some(fallback) = fallback else {
             return self.game_over(&mut scratch, started).map_err(|fault| line.trace(fault));
         };
-        let (limits, rank) =
-            (self.settings.limits.for_method(self.settings.method), self.settings.rank);
+        let limits = self.settings.limits.for_method(self.settings.method, self.game.info().depth);
+        let rank = self.settings.rank;
         let reporter = Reporter::new(line, started, fallback, &mut progress).choosing(rank, only);
         self.answer(Request { line, stop, started, limits, late: None, rank, only, reporter })
     }

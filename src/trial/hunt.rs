@@ -12,10 +12,10 @@ use crate::{Game, Line, Move, Value, View};
 
 /// The effort before a rule is reported.
 pub(super) const LONG: usize = 1_000_000;
-/// The most lines to keep, and how many of the newest get half of the effort.
-const KEPT: (usize, usize) = (256, 4);
-/// A walk ends after this many moves without news.
-const PATIENCE: usize = 40;
+/// The most lines to keep.
+const KEPT: usize = 512;
+/// How many moves without news a walk may take. Short walks are cheap, so there are more of them.
+const PATIENCE: [usize; 6] = [3, 3, 3, 3, 10, 40];
 
 impl<G: Game> Tester<'_, G> {
     /// Plays until every rule has been legal, or the effort is spent.
@@ -23,27 +23,27 @@ impl<G: Game> Tester<'_, G> {
         self.allow(effort);
         // A slow machine should not be the cause of a warning.
         self.deadline += 2 * TIME;
-        let (mut kept, mut known) = (vec![Line::new(self.game)], HashSet::new());
+        let (mut kept, mut known) = (vec![(Line::new(self.game), 0u32)], HashSet::new());
         while self.is_hunting() {
-            let at = match self.below(8) {
-                0 => 0,
-                1..4 => self.below(kept.len()),
-                _ => kept.len() - 1 - self.below(kept.len().min(KEPT.1)),
-            };
-            let mut line = kept[at].clone();
-            let (taste, mut idle) = (self.rng.word(), 0);
+            // Of a few lines, the one with the fewest walks so far; so new ones get the most.
+            let few = [(); 16].map(|()| self.below(kept.len()));
+            let fresh = few.into_iter().min_by_key(|&at| kept[at].1);
+            let at = fresh.filter(|_| self.below(32) > 0).unwrap_or(0);
+            kept[at].1 += 1;
+            let (mut line, taste, mut idle) = (kept[at].0.clone(), self.rng.word(), 0);
+            let patience = PATIENCE[self.below(PATIENCE.len())];
             // A walk from the start is a whole game, since some rules wait for the end of one.
-            while (at == 0 || idle < PATIENCE) && self.is_hunting() {
+            while (at == 0 || idle < patience) && self.is_hunting() {
                 let Some(moves) = self.examine(&mut line) else { return };
                 if moves.is_empty() || line.moves().len() >= CAREFUL_MOVES {
                     break;
                 }
                 idle += 1;
                 if learn(&self.game.view(line.state()), &mut known) {
-                    if kept.len() == KEPT.0 {
-                        kept.remove(1 + self.below(KEPT.0 - KEPT.1));
+                    if kept.len() == KEPT {
+                        kept.remove(1 + self.below(KEPT / 2));
                     }
-                    kept.push(line.clone());
+                    kept.push((line.clone(), 0));
                     idle = 0;
                 }
                 let chosen = self.choose_by_taste(&moves, taste);
@@ -74,13 +74,14 @@ impl<G: Game> Tester<'_, G> {
 /// Adds the facts of a view to those known, and says whether any was new.
 fn learn(view: &View, known: &mut HashSet<u64>) -> bool {
     let before = known.len();
-    // The pieces of each player, and of each sort in each row and column.
-    let (mut owned, mut in_line) = ([0u16; 2], HashMap::<_, u8>::new());
+    // How many pieces each player has, in all and in each row and column.
+    let (mut owned, mut in_line) = ([0u16; 2], HashMap::<_, [u8; 2]>::new());
     for (cell, piece) in &view.pieces {
         known.insert(digest((cell, piece)));
-        piece.owner.inspect(|owner| owned[owner.index()] += 1);
+        let Some(owner) = piece.owner else { continue };
+        owned[owner.index()] += 1;
         for line in [("row", cell.row), ("column", cell.column)] {
-            *in_line.entry((line, piece)).or_default() += 1;
+            in_line.entry(line).or_default()[owner.index()] += 1;
         }
     }
     known.insert(digest(owned));

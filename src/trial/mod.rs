@@ -9,12 +9,14 @@ mod examine;
 mod games;
 mod hunt;
 mod promises;
+#[cfg(feature = "rules")]
 mod rules;
 mod shorten;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "rules")]
 pub use rules::try_out_rules;
 
 use crate::{Fault, Game, Place, Rng, RuleInfo, Tally};

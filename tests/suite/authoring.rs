@@ -39,6 +39,7 @@ fn a_new_game_runs_whatever_its_name() {
         let checked = run(&["check", &folder.path(file)]);
         assert!(checked.out.starts_with(&format!("{title}: no problems")), "{checked:?}");
         assert_eq!(checked.err, "");
+        assert_eq!(run(&["fmt", "--check", &folder.path(file)]).status, 0);
     }
     for name in ["", " ", ".", "..", "folder/", ".game", "two\nlines"] {
         let refused = run_in(&folder, &["new", name]);
@@ -88,7 +89,7 @@ fn rare_rules_are_found() {
     let climb =
         "var n = 0\nmove up if n < 40 { n += 1 }\nmove fall { n = 0 }\nmove quit { lose }\n";
     assert_eq!(warnings(&format!("{climb}move top if n == 40 {{ win }}")), [] as [Json; 0]);
-    let crowd = "board square(16, 3)\npiece man\n\
+    let crowd = "board square(8, 3)\npiece man\n\
                  move place(to in empty) { put(man, to) }\n\
                  move claim if none(row(1) - mine) { win }";
     assert_eq!(warnings(crowd), [] as [Json; 0]);

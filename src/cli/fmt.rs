@@ -185,18 +185,19 @@ fn refusal(path: &Path) -> Option<String> {
     })
 }
 
+type ByteOrder = fn(u16) -> [u8; 2];
+
 /// How a file was saved, so that it can be saved in the same way.
 struct Encoding {
     bom: bool,
     /// The bytes of a UTF-16 unit, or `None` for UTF-8.
-    unit: Option<fn(u16) -> [u8; 2]>,
+    unit: Option<ByteOrder>,
 }
 
 impl Encoding {
     /// The one in which `text` comes out as `bytes`.
     fn of(bytes: &[u8], text: &str) -> Encoding {
-        let units: [Option<fn(u16) -> [u8; 2]>; 3] =
-            [None, Some(u16::to_le_bytes), Some(u16::to_be_bytes)];
+        let units: [Option<ByteOrder>; 3] = [None, Some(u16::to_le_bytes), Some(u16::to_be_bytes)];
         let mut all =
             units.into_iter().flat_map(|unit| [false, true].map(|bom| Encoding { bom, unit }));
         // Only a file with several BOMs matches none.

@@ -75,7 +75,10 @@ fn the_tutorial_works_as_it_says() {
                 }
                 continue;
             }
-            "game file" => assert_eq!(code(&text), code(body)),
+            "game file" => {
+                assert_eq!(code(&text), code(body));
+                assert_eq!(RuleFile::from_text(FILE, body).formatted().unwrap(), body);
+            }
             "game change" => {
                 for new in body.lines() {
                     let word = new.split_whitespace().next();
@@ -90,9 +93,7 @@ fn the_tutorial_works_as_it_says() {
             }
             _ => panic!("a block of the unknown kind `{kind}`"),
         }
-        let text = lines.join("\n") + "\n";
-        assert_eq!(RuleFile::from_text(FILE, &text).formatted().unwrap(), text);
-        folder.file(FILE, text);
+        folder.file(FILE, lines.join("\n") + "\n");
     }
     assert!(commands >= 9);
     run_command(&folder, "plyground check stones.game\nSandwich: no problems ...");

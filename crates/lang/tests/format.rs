@@ -112,7 +112,8 @@ fn a_comment_survives_between_any_two_tokens() {
     for text in declarations() {
         let tokens = tokens(&text);
         for at in 0..=tokens.len() {
-            let comment = if (at + tokens.len()) % 3 == 0 { "\n# note\n" } else { "# note\n" };
+            let comment =
+                if (at + tokens.len()).is_multiple_of(3) { "\n# note\n" } else { "# note\n" };
             let text = [&tokens[..at], &[comment], &tokens[at..]].concat().join(" ");
             if meaning(&text).is_some() {
                 assert_only_layout_changes(&text);

@@ -222,6 +222,11 @@ impl<'s> Survey<'s> {
                         let message = format!("`{}` can't be used during a game", builtin.name());
                         report.error(expr.span, message, "call it from `init` only");
                     }
+                    // No move calls this function, so nothing says what its parameters hold.
+                    ExprKind::Read(name, _)
+                        if given.is_none()
+                            && !self.in_play.contains(&id)
+                            && parameter(name).is_some() => {}
                     _ => self.check_variable(expr, &self.facts[id], given, report),
                 }
             }

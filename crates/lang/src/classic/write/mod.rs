@@ -218,7 +218,7 @@ impl<'s> Game<'s> {
         let lead = "my.score - their.score";
         add("makeMove", vec!["}".into(), String::new()]);
         add("endGame", vec![format!("when {over} {{ finish({lead}) }}")]);
-        add("checkMove", vec![format!("when stuck {{ finish({lead}) }}"), String::new()]);
+        add("endGame", vec![format!("when stuck {{ finish({lead}) }}"), String::new()]);
         add("makeMove", vec![format!("evaluate {{ return {lead} }}")]);
         lines
     }

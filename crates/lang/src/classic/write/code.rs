@@ -45,7 +45,7 @@ impl Code {
     pub fn int(value: i32) -> Code {
         let code = match value {
             i32::MIN => Code::new(format!("{} - 1", value + 1), Binds::Sum, false),
-            ..0 => Code::new(value.to_string(), Binds::Sign, false),
+            _ if value < 0 => Code::new(value.to_string(), Binds::Sign, false),
             _ => Code::new(value.to_string(), Binds::Word, false),
         };
         Code { literal: Some(value), ..code }

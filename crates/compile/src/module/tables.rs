@@ -1,9 +1,10 @@
 //! What the runtime needs to know of a game. Each function here writes the struct of that name in
 //! `runtime/runtime.h`, with its fields in the same order.
 
-use plyground_core::{Board, Game, Info, Notation, Place, Shape, limits};
+use plyground_core::{Game, limits};
 use plyground_lang::tree::{Per, Rules, TextPart, Type, Var};
 use plyground_plugin::abi::*;
+use plyground_plugin::items::Writer;
 
 use super::Code;
 use super::image::{Field, Image, NULL, number};
@@ -37,8 +38,6 @@ const ENTRIES: [Entry; 15] = [
 /// The stack that the runtime and the host's services may take, besides generated code.
 const RUNTIME_STACK: usize = 8 << 10;
 
-type Item = [Field; 5];
-
 /// The `Rules` of a game whose entries are in `programs`.
 pub fn write(game: &RuleGame, programs: &[Code], features: &[Feature]) -> Image {
     let (rules, layout) = (game.rules(), &game.compiled().layout);
@@ -61,8 +60,8 @@ impl Tables<'_> {
         let (mut entries, mut stack) = (ENTRIES.map(|_| [NULL; 2]), 0);
         for Code { compiled, entries: defined } in programs {
             let sites = compiled.sites.iter().map(|(span, message)| {
-                let place = self.place(&self.rules.source.place(*span));
-                let [at, count] = self.image.list(place.into());
+                let place = Some(self.rules.source.place(*span));
+                let [at, count] = self.items(|items| items.place(&place));
                 [self.image.text(message), at, count]
             });
             let sites = sites.collect();
@@ -79,7 +78,7 @@ impl Tables<'_> {
             [name, number(feature.leaf), number(feature.output), number(feature.bit)]
         });
         let (features, info) = (features.collect(), self.info());
-        let (features, info) = (self.image.list(features), self.image.list(info));
+        let features = self.image.list(features);
         [entries.as_flattened(), &[number(stack + RUNTIME_STACK)], &features, &info].concat()
     }
 
@@ -135,9 +134,11 @@ impl Tables<'_> {
 
     fn form(&mut self, form: Form, first_index: usize) -> [Field; 9] {
         let rule = &self.rules.rules[form.rule];
-        let mut heading = vec![self.item(PLY_RULE, [0; 3], Some(&rule.name))];
-        heading.extend(self.place(&self.rules.source.place(rule.body.span)));
-        let [heading, items] = self.image.list(heading);
+        let place = Some(self.rules.source.place(rule.body.span));
+        let [heading, items] = self.items(|items| {
+            items.text(PLY_RULE, &rule.name);
+            items.place(&place);
+        });
         let parameters = rule.parameters.iter();
         let parameters =
             parameters.map(|p| (Some(&*p.name), Some(&rule.body.locals[p.local]), false));
@@ -183,64 +184,28 @@ impl Tables<'_> {
         self.image.array(vec![number(tag), number(length), member])
     }
 
-    /// A `PlyItem`. Its tag and the padding after it make one little-endian word.
-    fn item(&mut self, tag: u32, [a, b, c]: [i64; 3], text: Option<&str>) -> Item {
-        let text = text.map_or(NULL, |text| self.image.text(text));
-        [number(tag), number(a), number(b), number(c), text]
-    }
-
-    fn place(&mut self, place: &Place) -> [Item; 2] {
-        [
-            self.item(PLY_PLACE, [place.line as i64, place.column as i64, 0], Some(&place.file)),
-            self.item(PLY_SOURCE_LINE, [0; 3], Some(&place.source_line)),
-        ]
+    /// The `Items` that `write` gives. A tag and the padding after it make one little-endian word.
+    fn items(&mut self, write: impl FnOnce(&mut Writer)) -> [Field; 2] {
+        let mut items = Writer::default();
+        write(&mut items);
+        let items = items.0.into_iter().map(|item| {
+            let text = item.text.map_or(NULL, |text| self.image.text(&text));
+            [number(item.tag), number(item.a), number(item.b), number(item.c), text]
+        });
+        let items = items.collect();
+        self.image.list(items)
     }
 
     /// The answer to `PLY_ASK_INFO`.
-    fn info(&mut self) -> Vec<Item> {
-        let (Info { title, about, players, board, kinds, notation, depth, rules, .. }, payoffs) =
-            (&self.game.info(), self.game.payoff_bounds());
-        let mut items = vec![
-            self.item(PLY_TITLE, [0; 3], Some(title)),
-            self.item(PLY_ABOUT, [0; 3], Some(about)),
-            self.item(PLY_PLAYER_NAME, [0; 3], Some(&players[0])),
-            self.item(PLY_PLAYER_NAME, [1, 0, 0], Some(&players[1])),
-            self.item(PLY_PAYOFF_BOUNDS, [*payoffs.start(), *payoffs.end(), 0], None),
-            self.item(PLY_PAYOFF_SCALE, [self.rules.payoff_scale.into(), 0, 0], None),
-        ];
-        items.extend(board.iter().flat_map(|board| self.board_items(board)));
-        for kind in kinds {
-            let letter = kind.letter.map_or(0, |letter| letter as i64);
-            items.push(self.item(
-                PLY_KIND_NAME,
-                [letter, kind.neutral.into(), 0],
-                Some(&kind.name),
-            ));
-        }
-        let notation = notation.map(|it: Notation| format!("{it:?}").to_lowercase());
-        items.extend(notation.map(|name| self.item(PLY_NOTATION, [0; 3], Some(&name))));
-        let count = self.game.action_count();
-        items.extend(count.map(|count| self.item(PLY_ACTION_COUNT, [count as i64, 0, 0], None)));
-        items.extend(depth.map(|depth| self.item(PLY_DEPTH, [depth.into(), 0, 0], None)));
-        for rule in rules {
-            items.push(self.item(PLY_RULE, [0; 3], Some(&rule.name)));
-            items.extend(rule.place.iter().flat_map(|place| self.place(place)));
-        }
-        items
-    }
-
-    fn board_items(&mut self, board: &Board) -> Vec<Item> {
-        let flags = i64::from(board.shape == Shape::Hex) * PLY_BOARD_HEX
-            + i64::from(board.flipped) * PLY_BOARD_FLIPPED
-            + i64::from(board.without_i) * PLY_BOARD_WITHOUT_I;
-        let size = [board.width.into(), board.height.into(), flags];
-        let mut items = vec![self.item(PLY_BOARD, size, None)];
-        for cell in Board::new(board.shape, board.width, board.height).cells {
-            if !board.contains(cell) {
-                let hole = i64::from(cell.row) * PLY_ROW + i64::from(cell.column);
-                items.push(self.item(PLY_HOLE, [hole, 0, 0], None));
+    fn info(&mut self) -> [Field; 2] {
+        let (game, payoffs) = (self.game, self.game.payoff_bounds());
+        self.items(|items| {
+            items.info(&game.info());
+            items.numbers(PLY_PAYOFF_BOUNDS, [*payoffs.start(), *payoffs.end(), 0]);
+            items.number(PLY_PAYOFF_SCALE, game.rules().payoff_scale.into());
+            if let Some(count) = game.action_count() {
+                items.number(PLY_ACTION_COUNT, count as i64);
             }
-        }
-        items
+        })
     }
 }

@@ -45,7 +45,6 @@ mod module;
 pub mod native;
 #[cfg(feature = "rules")]
 mod spec;
-#[doc(hidden)]
 pub mod trial;
 
 #[cfg(all(feature = "rules", feature = "plugins"))]

@@ -105,9 +105,6 @@ impl RuleFile {
                 "{game} is written by hand, and has no rule file; leave out `native:`"
             )));
         }
-        if is_plugin(name) {
-            return Err(LoadError::Name(format!("{name} is a plug-in, which has no rule file")));
-        }
         let file = if is_path(name) { RuleFile::read(name)? } else { RuleFile::bundled(name)? };
         Ok(RuleFile { options: read_options(name, options)?, ..file })
     }
@@ -123,11 +120,9 @@ impl RuleFile {
     /// The rules in a file, in UTF-8 or UTF-16. A name that ends in `.sgs` is a classic script.
     pub fn read(path: impl AsRef<Path>) -> Result<RuleFile, LoadError> {
         let path = path.as_ref();
-        if let Some(kind) = other_kind_of_file(path) {
+        if is_plugin(&path.to_string_lossy()) {
             let path = path.display();
-            return Err(LoadError::Name(format!(
-                "{path} is {kind}; this version reads only rule files and trees"
-            )));
+            return Err(LoadError::Name(format!("{path} is a plug-in, which has no rule file")));
         }
         let bytes = read_past(path, MAX_FILE_BYTES)?;
         let name = path.to_string_lossy();
@@ -248,13 +243,6 @@ fn read_past(path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| LoadError::Read(path.into(), error))?;
     Ok(bytes)
-}
-
-fn other_kind_of_file(path: &Path) -> Option<&'static str> {
-    match extension(path)?.as_str() {
-        "so" | "dll" | "dylib" => Some("a plug-in"),
-        _ => None,
-    }
 }
 
 fn unknown_game(name: &str) -> String {

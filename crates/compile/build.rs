@@ -4,11 +4,9 @@ use std::path::Path;
 use std::{env, fs};
 
 const PARTS: [&str; 3] = ["play", "query", "view"];
-const HEADERS: &str = "../plugin/include";
 
 fn main() {
     println!("cargo::rerun-if-changed=runtime");
-    println!("cargo::rerun-if-changed={HEADERS}");
     let var = |name| env::var(name).unwrap_or_default();
     let (out, arch) = (var("OUT_DIR"), var("CARGO_CFG_TARGET_ARCH"));
     let supported = env::var_os("CARGO_CFG_UNIX").is_some()
@@ -23,7 +21,12 @@ fn main() {
             continue;
         }
         let mut build = cc::Build::new();
-        build.include(HEADERS).std("c11").opt_level(2).debug(false).pic(true);
+        build
+            .include(var("DEP_PLYGROUND_PLUGIN_INCLUDE"))
+            .std("c11")
+            .opt_level(2)
+            .debug(false)
+            .pic(true);
         let mut command = build.inherit_rustflags(false).get_compiler().to_command();
         // These come after any CFLAGS, since modules are linked and run on other machines.
         command.args(["-O2", "-fvisibility=hidden", "-fno-lto", "-fno-sanitize=all"]);

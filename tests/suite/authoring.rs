@@ -124,7 +124,9 @@ fn games_without_an_end_or_a_start_get_advice() {
     let found = warnings("var n = 0\nmove add { n += 1 }");
     assert!(found[0]["help"].as_str().unwrap().contains("turns >= 200"), "{found:?}");
 
-    let found = warnings("board square(3, 3)\npiece man\nmove take(at in mine) { remove(at) }");
+    let found = warnings(
+        "board square(3, 3)\npiece man; setup { put(man, a1, opponent(me)) }\nmove take(at in mine) { remove(at) }",
+    );
     assert!(
         found.len() == 1 && found[0]["kind"] == "no_moves" && found[0]["line"] == 5,
         "{found:?}"

@@ -55,7 +55,7 @@ impl RuleGame {
     #[cold]
     pub(super) fn fault(&self, code: &Code, Failed(site): Failed, cx: &mut Context) -> Faulted {
         let (span, message) = &code.compiled.sites[site as usize];
-        cx.fail(Fault::new(message).at(Some(self.rules.source.place(*span))))
+        cx.fail(self.rules.source.fault(*span, message))
     }
 
     /// Calls an entry that writes nothing. An action must be one that the state allows.

@@ -60,9 +60,9 @@ impl Tables<'_> {
         let (mut entries, mut stack) = (ENTRIES.map(|_| [NULL; 2]), 0);
         for Code { compiled, entries: defined } in programs {
             let sites = compiled.sites.iter().map(|(span, message)| {
-                let place = Some(self.rules.source.place(*span));
-                let [at, count] = self.items(|items| items.place(&place));
-                [self.image.text(message), at, count]
+                let fault = self.rules.source.fault(*span, message);
+                let [at, count] = self.items(|items| items.place(&fault.place));
+                [self.image.text(&fault.message), at, count]
             });
             let sites = sites.collect();
             let [sites, _] = self.image.list(sites);

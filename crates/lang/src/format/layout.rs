@@ -117,5 +117,5 @@ impl From<Vec<Layout>> for Layout {
 
 /// How many columns a text takes.
 pub(super) fn columns(text: &str) -> usize {
-    text.chars().count()
+    unicode_width::UnicodeWidthStr::width(text)
 }

@@ -107,7 +107,7 @@ impl Oracle {
         match question(&referee, &mut machine) {
             Ok(answer) => Ok(answer),
             Err(Stop::Fault(span, message)) => {
-                Err(cx.fail(Fault::new(message).at(Some(self.rules.source.place(span)))))
+                Err(cx.fail(self.rules.source.fault(span, &message)))
             }
             Err(stop) => unreachable!("the checker let {stop:?} stand where nothing catches it"),
         }

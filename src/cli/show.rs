@@ -16,7 +16,7 @@ pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Repo
     let (picture, status) = (Picture::new(line), status_text(line, payoff));
     if let Some(path) = &args.output {
         output::expect_svg(path)?;
-        output::save(path, &picture.svg(&status))?;
+        output::save(path, picture.svg(&status))?;
     }
 
     let mut text = format!("{status}\n");

@@ -200,7 +200,7 @@ fn report(
         }
     };
     if let Some(path) = &args.output {
-        output::save(path, &drawing())?;
+        output::save(path, drawing())?;
     }
     Ok(match &args.output {
         _ if json => Report::new(trace_json(trace, args.steps), String::new()),

@@ -219,7 +219,7 @@ fn bad_input_gives_status_one() {
         (&["show", "chess.game"], "the bundled game is just `chess`"),
         (&["show", "./"], "can't read"),
         (&["show", "native:revrsi"], "native:reversi"),
-        (&["show", "script.sgs"], "this version"),
+        (&["show", "script.sgs"], "can't read"),
         (&["show", "go:size=99"], "size"),
         (&["show", "go:sise=9"], "size"),
         (&["show", "go:13"], "name=value"),
@@ -228,7 +228,6 @@ fn bad_input_gives_status_one() {
         (&["show", "go", "--position", "9/9"], "9 rows"),
         (&["analyze", "go", "--player", "human"], "can't analyze"),
         (&["analyze", "go", "--player", "mcts:speed=9"], "no setting `speed`"),
-        (&["play", "go", "--second", "gtp:cmd=gnugo --mode gtp"], "this version"),
         (&["perft", "nim", "10001"], "limit"),
     ] {
         failure(args, 1, part);

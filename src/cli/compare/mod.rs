@@ -161,7 +161,7 @@ fn finish(results: &Results, args: &CompareArgs, played: usize) -> Result<Report
                  far has a legal move and suits --skip and --side"
             )));
         }
-        (_, Some(path)) => output::save(path, &results.chart().svg())?,
+        (_, Some(path)) => output::save(path, results.chart().svg())?,
         (_, None) => {}
     }
     Ok(interrupt::marked(results.report()))

@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::load::{is_plugin, is_tree, read_options, split};
 use crate::native::Builtin;
 use crate::{
-    Backend, Compiled, Fault, Game, LoadError, Plugin, Problems, RuleFile, TreeGame, load_tree,
-    spec,
+    Backend, Compiled, Fault, Game, GameOption, LoadError, Plugin, Problems, RuleFile, TreeGame,
+    load_tree, spec,
 };
 
 /// A game of any kind that the command line can name.
@@ -57,19 +57,32 @@ impl AnyGame {
     ///
     /// The path of a plug-in runs its code, so pass no name that came from a stranger.
     pub fn load(game: &str, backend: Backend) -> Result<AnyGame, LoadError> {
+        AnyGame::load_with(game, &[], backend)
+    }
+
+    /// Like [`AnyGame::load`], with values for options that outrank those in `game`. Trees and
+    /// hand-written games have no options, and ignore them.
+    pub fn load_with(
+        game: &str,
+        options: &[(String, String)],
+        backend: Backend,
+    ) -> Result<AnyGame, LoadError> {
         if let Some(name) = after_native(game) {
             let game = native(name).map_err(LoadError::Name)?;
             let baseline = backend == Backend::Baseline;
             return Ok(AnyGame::Native(if baseline { game.baseline() } else { game }));
         }
-        let (path, options) = split(game);
+        let (path, own_options) = split(game);
         Ok(if is_tree(game) {
             AnyGame::Tree(load_tree(game)?.into())
         } else if is_plugin(path) {
-            let plugin = Plugin::load(path, &read_options(path, options)?);
+            // A plug-in is given the first value that it finds.
+            let plugin = Plugin::load(path, &[options, &read_options(path, own_options)?].concat());
             AnyGame::Plugin(plugin.map_err(LoadError::Plugin)?.into())
         } else {
-            AnyGame::Rules(RuleFile::find(game)?.compile(backend)?.into())
+            let set =
+                |file: RuleFile, (name, value): &(String, String)| file.with_option(name, value);
+            AnyGame::Rules(options.iter().fold(RuleFile::find(game)?, set).compile(backend)?.into())
         })
     }
 
@@ -89,6 +102,14 @@ impl AnyGame {
         match self {
             AnyGame::Plugin(plugin) => plugin.broken(),
             _ => None,
+        }
+    }
+
+    /// The options of a rule file, with their values.
+    pub fn options(&self) -> &[GameOption] {
+        match self {
+            AnyGame::Rules(compiled) => &compiled.options,
+            _ => &[],
         }
     }
 

@@ -68,6 +68,11 @@ pub use plyground_core::{
 #[doc(inline)]
 pub use plyground_draw::{Colour, Diagram, DiagramNode, NodeStyle, Picture};
 #[doc(inline)]
+pub use plyground_formats::record::{
+    Ending, Judgement, Record, RecordError, RecordFormat, RecordInfo, RecordedRules, Records,
+    Remark, StoredGame, Verdict, write_record,
+};
+#[doc(inline)]
 pub use plyground_formats::{
     Position, PositionError, TreeError, TreeGame, general_position_text, line_position_text,
     position_text, read_position,

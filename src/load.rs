@@ -71,6 +71,10 @@ pub struct Compiled {
     pub game: RuleGame,
     /// What is allowed, but probably not meant.
     pub warnings: Problems,
+    /// The options, with their values.
+    pub options: Vec<GameOption>,
+    /// What it was made from.
+    pub file: RuleFile,
 }
 
 /// Why there is no game.
@@ -189,7 +193,12 @@ impl RuleFile {
             CompileError::Fault(fault) => LoadError::Fault(fault),
             other => LoadError::Fault(Fault::new(other.to_string())),
         })?;
-        Ok(Compiled { game, warnings: checked.warnings })
+        Ok(Compiled {
+            game,
+            warnings: checked.warnings,
+            options: checked.options,
+            file: self.clone(),
+        })
     }
 }
 

@@ -12,9 +12,11 @@ use super::check::CheckArgs;
 use super::compare::CompareArgs;
 use super::convert::ConvertArgs;
 use super::fmt::FmtArgs;
+use super::gtp::GtpArgs;
 use super::new::NewArgs;
 use super::solve::SolveArgs;
 use super::tree::TreeArgs;
+use super::uci::UciArgs;
 
 const SYNTAX: &str = "\
 GAME is a bundled name or a path, with options after a colon:
@@ -85,6 +87,10 @@ pub enum Command {
     Games,
     #[command(flatten)]
     OnGame(GameCommand),
+    /// Be an engine for a chess interface, over UCI
+    Uci(UciArgs),
+    /// Be an engine for a Go-style interface, over GTP
+    Gtp(GtpArgs),
     /// Start a rule file of your own
     New(NewArgs),
     /// Lay out rule files in the standard way

@@ -9,6 +9,7 @@ mod compare;
 mod convert;
 mod fmt;
 mod games;
+mod gtp;
 mod interrupt;
 mod new;
 mod output;
@@ -20,6 +21,7 @@ mod show;
 mod solve;
 mod start;
 mod tree;
+mod uci;
 mod worth;
 
 use std::time::{Duration, Instant};
@@ -41,6 +43,8 @@ pub fn main() -> ! {
         Command::Fmt(args) => fmt::run(args, &cli.global, output),
         Command::Convert(args) => convert::run(args, &cli.global, output),
         Command::Build(args) => build::run(args, &cli.global, output),
+        Command::Uci(args) => uci::run(args, &cli.global, output),
+        Command::Gtp(args) => gtp::run(args, &cli.global, output),
         Command::Header => {
             Ok(Report::new(serde_json::json!({ "header": PLUGIN_HEADER }), PLUGIN_HEADER.into()))
         }

@@ -10,6 +10,7 @@ mod numbering;
 mod obf;
 mod pdn;
 mod probe;
+pub mod record;
 mod symbols;
 mod text;
 mod tree;

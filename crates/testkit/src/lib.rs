@@ -7,6 +7,7 @@
 mod agree;
 mod conformance;
 mod oracle;
+pub mod outside;
 
 use std::fmt;
 use std::path::Path;

@@ -1,0 +1,1 @@
+//! Our engine over the Go Text Protocol.

@@ -1,0 +1,1 @@
+//! Our engine over the Universal Chess Interface.

@@ -1,0 +1,14 @@
+//! `uci`.
+
+use clap::Args;
+
+use super::args::Global;
+use super::output::Output;
+use super::report::{Failure, Report};
+
+#[derive(Args)]
+pub struct UciArgs {}
+
+pub fn run(_: &UciArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+    Err(Failure::new("this version has no `uci`"))
+}

@@ -258,15 +258,18 @@ pub struct RecordError {
     pub message: String,
     /// The line of the file, counted from 1.
     pub line: Option<usize>,
+    /// Whether the rules ended the game while the file has more moves. People play on past draws
+    /// that nobody claimed, so rules without those draws may get further.
+    pub past_the_end: bool,
 }
 
 impl RecordError {
     fn new(message: impl Into<String>) -> RecordError {
-        RecordError { message: message.into(), line: None }
+        RecordError { message: message.into(), line: None, past_the_end: false }
     }
 
     fn at(line: usize, message: impl Into<String>) -> RecordError {
-        RecordError { message: message.into(), line: Some(line) }
+        RecordError { message: message.into(), line: Some(line), past_the_end: false }
     }
 }
 

@@ -1,1 +1,3 @@
 //! Our engine over the Go Text Protocol.
+
+pub mod vertex;

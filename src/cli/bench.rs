@@ -12,38 +12,44 @@ use super::{Session, interrupt};
 
 /// Batches grow until one takes this long, so that reading the clock costs nothing.
 const BATCH_TIME: Duration = Duration::from_millis(3);
+/// Or this many moves, in a run that must repeat: the games depend on the sizes of the batches.
+const BATCH_MOVES: u64 = 30_000;
 
 pub fn run<G: Game>(game: &G, args: &BenchArgs, session: &Session) -> Result<Report, Failure> {
-    let mut line = Start::new(game, &args.start, session.output)?.line;
+    let mut line = Start::new(game, &args.start, session)?.line;
     let default_time = if args.games.is_some() { Duration::MAX } else { Duration::from_secs(1) };
     let (time, games) = (args.seconds.unwrap_or(default_time), args.games.unwrap_or(u64::MAX));
     let players = game.info().players;
     let report = |tally: &Tally, taken| report(&players, tally, taken, session.compile_time);
     let (tally, taken) =
-        play_batches(&mut line, games, &mut session.global.rng(), |tally, taken| {
+        play_batches(&mut line, (games, time), &mut session.global.rng(), |tally, taken| {
             interrupt::so_far(report(tally, taken));
-            taken < time
         })?;
     Ok(interrupt::marked(report(&tally, taken)))
 }
 
-/// Plays up to `games` random games, while `go_on` says so of the results and the time so far.
-pub fn play_batches<G: Game>(
+/// Plays up to `games` random games within `time`, and shows `watch` the results so far.
+fn play_batches<G: Game>(
     line: &mut Line<'_, G>,
-    games: u64,
+    (games, time): (u64, Duration),
     rng: &mut Rng,
-    mut go_on: impl FnMut(&Tally, Duration) -> bool,
+    mut watch: impl FnMut(&Tally, Duration),
 ) -> Result<(Tally, Duration), Fault> {
     let (mut tally, mut buffers, mut batch) = (Tally::default(), Buffers::new(line.game()), 1);
     let (began, mut before) = (Instant::now(), Duration::ZERO);
     loop {
         let size = u64::min(batch, games - tally.games());
-        tally += line.ask(|game, state, cx| game.playouts(state, size, rng, &mut buffers, cx))?;
+        let more = line.ask(|game, state, cx| game.playouts(state, size, rng, &mut buffers, cx))?;
+        tally += more;
         let taken = began.elapsed();
-        if tally.games() >= games || interrupt::stopped() || !go_on(&tally, taken) {
+        if tally.games() >= games || interrupt::stopped() || taken >= time {
             return Ok((tally, taken));
         }
-        if taken - before < BATCH_TIME {
+        watch(&tally, taken);
+        let untimed = time == Duration::MAX;
+        let small =
+            if untimed { more.moves.max(size) < BATCH_MOVES } else { taken - before < BATCH_TIME };
+        if small {
             batch = batch.saturating_mul(2);
         }
         before = taken;

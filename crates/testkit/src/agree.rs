@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use plyground_core::{
-    Checked, Context, Description, Fault, Game, Payoff, Played, Rng, legal_actions, limits,
+    Checked, Context, Description, Fault, Game, Payoff, Place, Played, Rng, legal_actions, limits,
 };
 
 use crate::{Failure, MOST_MOVES};
@@ -27,6 +27,11 @@ pub fn agree<A: Game + ?Sized, B: Game + ?Sized>(
     Ok(())
 }
 
+/// A place without its text, since two files may word the same rule differently.
+fn comparable(place: Option<Place>, placed: bool) -> Option<Place> {
+    place.filter(|_| placed).map(|place| Place::new(&place.file, place.line, place.column, ""))
+}
+
 fn one_game<A: Game + ?Sized, B: Game + ?Sized>(
     mut a: Side<A>,
     mut b: Side<B>,
@@ -42,8 +47,8 @@ fn one_game<A: Game + ?Sized, B: Game + ?Sized>(
     let mut infos = [a.game.info(), b.game.info()];
     // A game that isn't a file has no places to compare.
     let placed = infos.iter().all(|info| info.rules.iter().any(|rule| rule.place.is_some()));
-    if !placed {
-        infos.iter_mut().flat_map(|info| &mut info.rules).for_each(|rule| rule.place = None);
+    for rule in infos.iter_mut().flat_map(|info| &mut info.rules) {
+        rule.place = comparable(rule.place.take(), placed);
     }
     let [first, second] = infos;
     same("the game's description", Ok(first), Ok(second))?;
@@ -149,9 +154,7 @@ impl<'g, G: Game + ?Sized> Side<'g, G> {
     fn describe(&mut self, index: usize, placed: bool) -> Result<Description, Fault> {
         let mut description =
             self.ask(|game, state, legal, cx| game.describe(state, legal[index], cx))?;
-        description.place = description.place.filter(|_| placed);
-        // Two files may word the same rule differently.
-        description.place.iter_mut().for_each(|place| place.source_line.clear());
+        description.place = comparable(description.place, placed);
         Ok(description)
     }
 

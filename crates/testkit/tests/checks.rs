@@ -26,7 +26,7 @@ fn agree_notices_each_kind_of_difference() {
         ("return 4", "return 5", "the estimate"),
         ("priority 1", "priority 2", "the priority"),
         ("noisy false", "noisy true", "is noisy"),
-        ("move a", "move b", "the description"),
+        ("move a", "move b", "description"),
     ];
     for (old, new, cause) in changes {
         let failure = agree(&oracle(rules), &oracle(&rules.replace(old, new)), 1, 5).unwrap_err();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::load::{is_plugin, is_tree, read_options, split};
+use crate::load::{is_path, is_plugin, is_tree, is_typed_tree, read_options, split};
 use crate::native::Builtin;
 use crate::{
     Backend, Compiled, Fault, Game, GameOption, LoadError, Plugin, Problems, RuleFile, TreeGame,
@@ -40,6 +40,33 @@ pub enum AnyGame {
     Native(Builtin),
     /// A compiled library with the C ABI.
     Plugin(Box<Plugin>),
+}
+
+/// The parts of a GAME of the command line.
+#[doc(hidden)]
+pub struct GameName {
+    /// Without its options and its folders, which mean nothing on another machine.
+    pub short: String,
+    /// The file, if it is one.
+    pub path: Option<String>,
+    /// The options that it sets.
+    pub options: Vec<(String, String)>,
+}
+
+impl GameName {
+    /// This reads no file.
+    pub fn new(game: &str) -> Result<GameName, LoadError> {
+        if after_native(game).is_some() || is_typed_tree(game) {
+            return Ok(GameName { short: game.trim().into(), path: None, options: Vec::new() });
+        }
+        let (name, options) = split(game);
+        let short = match is_path(name) {
+            true => name.rsplit(['/', '\\']).next().unwrap_or(name).into(),
+            false => name.trim().to_lowercase(),
+        };
+        let options = if is_tree(game) { Vec::new() } else { read_options(name, options)? };
+        Ok(GameName { short, path: is_path(name).then(|| name.into()), options })
+    }
 }
 
 /// Work for [`AnyGame::visit`]: a closure, if closures could be generic.

@@ -48,7 +48,7 @@ mod spec;
 pub mod trial;
 
 #[cfg(all(feature = "rules", feature = "plugins"))]
-pub use any_game::{AnyGame, WithGame};
+pub use any_game::{AnyGame, GameName, WithGame};
 #[cfg(feature = "rules")]
 pub use bundled::bundled_names;
 pub use explain::trace_diagram;

@@ -215,7 +215,7 @@ pub(crate) fn is_plugin(path: &str) -> bool {
     }
 }
 
-fn is_path(name: &str) -> bool {
+pub(crate) fn is_path(name: &str) -> bool {
     name.contains(['/', '\\', '.'])
 }
 
@@ -239,7 +239,7 @@ pub(crate) fn is_tree(game: &str) -> bool {
 }
 
 /// Lists may hold slashes and points, and a file's name may start with a bracket.
-fn is_typed_tree(game: &str) -> bool {
+pub(crate) fn is_typed_tree(game: &str) -> bool {
     let path = Path::new(split(game).0);
     let has_extension = extension(path).is_some_and(|end| end.starts_with(char::is_alphabetic));
     TreeGame::resembles_lists(game) && !has_extension && !(is_path(game) && path.is_file())

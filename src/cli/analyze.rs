@@ -28,7 +28,12 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
         return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
     };
     settings.rank = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
-    let mut start = Start::new(game, &args.start, *output)?;
+    let mut start = Start::new(game, &args.start, session)?;
+    if args.review {
+        return super::save::with_review(start, args.save.as_deref(), session, |start| {
+            super::review::run(start, settings, args.quiet, session)
+        });
+    }
     start.line.check_texts()?;
     let only = args.only.as_deref().map_or(Ok(Vec::new()), |texts| start.only(texts))?;
     let mover = &game.info().players[game.to_move(start.line.state()).index()];

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use plyground::{Backend, Rng};
 
 use super::build::BuildArgs;
@@ -107,29 +107,36 @@ pub enum Command {
 pub enum GameCommand {
     /// Play a game in the terminal
     #[command(after_help = SYNTAX)]
+    #[command(mut_arg("game", optional))]
     Play(PlayArgs),
     /// Show the board, the legal moves and the position text
+    #[command(mut_arg("game", optional))]
     Show(ShowArgs),
     /// Find the best move, and say why
     #[command(alias = "analyse", after_help = SYNTAX)]
+    #[command(mut_arg("game", optional))]
     Analyze(AnalyzeArgs),
     /// Draw the tree that textbook alpha-beta searches, with the reason for each cut-off
+    #[command(mut_arg("game", optional))]
     Tree(TreeArgs),
     /// Measure the nodes and time of several methods along a game
     #[command(after_help = SYNTAX)]
     Compare(CompareArgs),
     /// Find the exact value, a best move and the line
+    #[command(mut_arg("game", optional))]
     Solve(SolveArgs),
     /// Count the move sequences of exactly DEPTH moves
     Perft(PerftArgs),
     /// Measure random games on one thread
+    #[command(mut_arg("game", optional))]
     Bench(BenchArgs),
     /// Report the mistakes in a rule file, and try it in random games
     Check(CheckArgs),
 }
 
 impl GameCommand {
-    pub fn game(&self) -> &str {
+    /// What says where the command starts, or else just its game.
+    pub fn start(&self) -> Result<&StartArgs, &str> {
         match self {
             GameCommand::Play(PlayArgs { start, .. })
             | GameCommand::Show(ShowArgs { start, .. })
@@ -138,10 +145,15 @@ impl GameCommand {
             | GameCommand::Compare(CompareArgs { start, .. })
             | GameCommand::Solve(SolveArgs { start, .. })
             | GameCommand::Perft(PerftArgs { start, .. })
-            | GameCommand::Bench(BenchArgs { start, .. }) => &start.game.game,
-            GameCommand::Check(args) => &args.game.game,
+            | GameCommand::Bench(BenchArgs { start, .. }) => Ok(start),
+            GameCommand::Check(args) => Err(&args.game.game),
         }
     }
+}
+
+/// For the commands in which nothing follows GAME, so that `--record` can stand for it.
+fn optional(game: Arg) -> Arg {
+    game.required(false).required_unless_present("record")
 }
 
 #[derive(Args)]
@@ -153,14 +165,34 @@ pub struct GameArg {
 
 #[derive(Args)]
 pub struct StartArgs {
-    #[command(flatten)]
-    pub game: GameArg,
+    /// A bundled name or a path, with options after a colon: go:size=13. Or a record
+    #[arg(required = true)]
+    pub game: Option<String>,
     /// Start from this position, written as `show` prints it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub position: Option<String>,
     /// Play these moves first: "f5 d6"
     #[arg(long, allow_hyphen_values = true)]
     pub moves: Option<String>,
+    /// Start from the end of this game: a record of ours, PGN, SGF, PDN or an Othello transcript
+    #[arg(long, value_name = "FILE", help_heading = "Records")]
+    pub record: Option<PathBuf>,
+    /// Take this game of the file, counted from 1
+    #[arg(long = "game", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(help_heading = "Records")]
+    pub game_number: Option<u64>,
+    /// Stop after N moves of the record, counting both players'
+    #[arg(long = "move", alias = "ply", value_name = "N", help_heading = "Records")]
+    pub move_number: Option<usize>,
+    /// Play the record by GAME as it is now, not by the rules that the record holds
+    #[arg(long, help_heading = "Records")]
+    pub new_rules: bool,
+}
+
+impl StartArgs {
+    pub fn picks_from_record(&self) -> bool {
+        self.game_number.is_some() || self.move_number.is_some() || self.new_rules
+    }
 }
 
 #[derive(Args)]
@@ -173,6 +205,9 @@ pub struct PlayArgs {
     /// Who plays the second player's side
     #[arg(long, value_name = "PLAYER", default_value = "auto")]
     pub second: String,
+    /// Write the game after every move: as .pgn, .sgf, .pdn or .oth, or else as our own .record
+    #[arg(long, value_name = "FILE", help_heading = "Records")]
+    pub save: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -182,6 +217,9 @@ pub struct ShowArgs {
     /// Also draw the board in this file
     #[arg(short, long, value_name = "FILE.svg")]
     pub output: Option<PathBuf>,
+    /// Write the moves so far as a record: .pgn, .sgf, .pdn or .oth, or else our own .record
+    #[arg(long, value_name = "FILE", help_heading = "Records")]
+    pub save: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -200,6 +238,12 @@ pub struct AnalyzeArgs {
     /// Consider only these moves: "e2e4 d2d4"
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     pub only: Option<String>,
+    /// Go through all the moves so far, and mark the mistakes
+    #[arg(long, conflicts_with_all = ["all", "top", "only"])]
+    pub review: bool,
+    /// With --review, write the game and its marks as a record
+    #[arg(long, value_name = "FILE", help_heading = "Records", requires = "review")]
+    pub save: Option<PathBuf>,
     /// Show no progress
     #[arg(short, long)]
     pub quiet: bool,

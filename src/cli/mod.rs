@@ -16,22 +16,28 @@ mod output;
 mod perft;
 mod play;
 mod player;
+mod record;
 mod report;
+mod review;
+mod save;
 mod show;
 mod solve;
+mod source;
 mod start;
 mod tree;
 mod uci;
+mod verdict;
 mod worth;
 
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use plyground::{AnyGame, Game, PLUGIN_HEADER, Problems, WithGame};
+use plyground::{AnyGame, Game, PLUGIN_HEADER, Problems, RecordedRules, WithGame};
 
 use args::{Cli, Command, GameCommand, Global};
 use output::Output;
 use report::{Failure, Report, Status};
+use source::Source;
 
 pub fn main() -> ! {
     let cli = Cli::try_parse().unwrap_or_else(|error| answer_without_command(&error));
@@ -66,14 +72,20 @@ fn answer_without_command(error: &clap::Error) -> ! {
 
 fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Result<Report, Failure> {
     let began = Instant::now();
-    let report = AnyGame::load(command.game(), global.backend.into()).map(|game| {
+    let source = match command.start() {
+        Ok(start) => Source::of(start, global.backend.into(), output),
+        Err(game) => Source::named(game, global.backend.into()),
+    };
+    let report = source.and_then(|Source { game, rules, file, record }| {
+        let (rules, file, record) = (&rules, file.as_deref(), record.as_ref());
         let (compile_time, warnings) = (began.elapsed(), game.warnings());
         let written_out = matches!(game, AnyGame::Tree(_));
-        let session = Session { global, output, compile_time, warnings, written_out };
+        let session =
+            Session { global, output, compile_time, warnings, written_out, rules, file, record };
         let report = game.visit(Run(command, &session));
         game.broken().map_or(report, |fault| Err(fault.clone().into()))
     });
-    match (report.unwrap_or_else(|error| Err(error.into())), command) {
+    match (report, command) {
         (Err(failure), GameCommand::Check(_)) => Ok(check::failed(failure, &Problems::default())),
         (report, _) => report,
     }
@@ -88,6 +100,11 @@ struct Session<'a> {
     warnings: Problems,
     /// Whether the game lists its positions, as a tree does, and so has an end within reach.
     written_out: bool,
+    /// The game's name, its rules, and the values of all its options.
+    rules: &'a RecordedRules,
+    /// The file of a game that has no rule text.
+    file: Option<&'a str>,
+    record: Option<&'a record::Opened>,
 }
 
 /// A command that waits for its game.

@@ -18,7 +18,7 @@ pub fn run<G: Game>(game: &G, args: &PerftArgs, session: &Session) -> Result<Rep
             "depth {depth} is past the limit of {limit} moves in one game"
         )));
     }
-    let mut line = Start::new(game, &args.start, session.output)?.line;
+    let mut line = Start::new(game, &args.start, session)?.line;
     let began = Instant::now();
     let leaves = line.ask(|game, state, cx| perft(game, state, depth, &interrupt::STOP, cx))?;
     let (leaves, seconds) =

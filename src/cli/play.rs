@@ -31,7 +31,7 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
     let mut advice = Settings::default();
     advice.seed = rng.word();
     let mut table = Table {
-        start: Start::new(game, &args.start, session.output)?,
+        start: Start::new(game, &args.start, session)?,
         names: game.info().players,
         engines,
         first_clocks,

@@ -59,6 +59,11 @@ impl Failure {
         Failure { text, problems: Vec::new(), warnings: Vec::new(), status: Status::Failed }
     }
 
+    /// Flags that don't go together.
+    pub fn usage(message: &str) -> Failure {
+        Failure::new(message).with_status(Status::Usage)
+    }
+
     /// A run that was stopped before it had any result.
     pub fn interrupted() -> Failure {
         Failure::new("interrupted").with_status(Status::Interrupted)

@@ -51,7 +51,7 @@ impl SolveArgs {
 
 pub fn run<G: Game>(game: &G, args: &SolveArgs, session: &Session) -> Result<Report, Failure> {
     let (settings, output) = (args.settings()?, session.output);
-    let mut line = Start::new(game, &args.start, output)?.line;
+    let mut line = Start::new(game, &args.start, session)?.line;
     line.check_texts()?;
     let mover = game.to_move(line.state());
     let (mut shown, mut due) = (None, 0.5);

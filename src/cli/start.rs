@@ -1,28 +1,51 @@
-//! `--position` and `--moves`.
+//! The line that `--position` or `--record`, and then `--moves`, lead to.
 
-use plyground::{Game, Line, Move, MoveError, limits, line_position_text, read_position};
+use plyground::{
+    Game, Line, Move, MoveError, RecordInfo, limits, line_position_text, read_position,
+};
 
+use super::Session;
 use super::args::StartArgs;
-use super::output::Output;
 use super::report::{Failure, grouped, legal_moves_text};
 
 /// The line that a command starts from.
 pub struct Start<'g, G: Game> {
     pub line: Line<'g, G>,
-    /// The move number of the line's first position.
-    move_number: u32,
+    /// What its record says of it. The result is gone unless the line ends where the record does.
+    pub info: RecordInfo,
 }
 
 impl<'g, G: Game> Start<'g, G> {
-    pub fn new(game: &'g G, args: &StartArgs, output: Output) -> Result<Self, Failure> {
-        let position = read_position(game, args.position.as_deref().unwrap_or(""))
-            .map_err(|error| Failure::new(format!("in --position: {error}")))?;
-        for repair in &position.repairs {
-            output.note(&format!("note: in --position: {repair}"));
+    pub fn new(game: &'g G, args: &StartArgs, session: &Session) -> Result<Self, Failure> {
+        let (mut line, mut info, notes, place) = match session.record {
+            Some(opened) => {
+                let mut record = opened.replay(game)?;
+                if opened.is_cut(&record) {
+                    let played = record.line.moves().len();
+                    record.info.verdict = None;
+                    record.info.remarks.retain(|&index, _| index < played);
+                }
+                (record.line, record.info, record.notes, opened.path.display().to_string())
+            }
+            None => {
+                let position = read_position(game, args.position.as_deref().unwrap_or(""))
+                    .map_err(|error| Failure::new(format!("in --position: {error}")))?;
+                let mut info = RecordInfo::default();
+                info.first_move_number = position.move_number;
+                (
+                    Line::starting_at(game, position.state),
+                    info,
+                    position.repairs,
+                    "--position".into(),
+                )
+            }
+        };
+        for note in notes {
+            session.output.note(&format!("note: in {place}: {note}"));
         }
-        let mut line = Line::starting_at(game, position.state);
         for word in args.moves.as_deref().unwrap_or("").trim_matches('\u{feff}').split_whitespace()
         {
+            info.verdict = None;
             // Commas divide moves too, unless they are part of one.
             if word.contains(',') && !line.at_move_limit() && line.play_text(word).is_ok() {
                 continue;
@@ -31,7 +54,7 @@ impl<'g, G: Game> Start<'g, G> {
                 play(&mut line, text)?;
             }
         }
-        Ok(Start { line, move_number: position.move_number })
+        Ok(Start { line, info })
     }
 
     /// The legal moves that `--only` names.
@@ -57,7 +80,7 @@ impl<'g, G: Game> Start<'g, G> {
 
     /// The text of the position that the line has reached.
     pub fn position_text(&self) -> String {
-        line_position_text(&self.line, self.move_number)
+        line_position_text(&self.line, self.info.first_move_number.max(1))
     }
 }
 

@@ -72,7 +72,7 @@ enum Format {
 
 pub fn run<G: Game>(game: &G, args: &TreeArgs, session: &Session) -> Result<Report, Failure> {
     let format = args.format.map_or_else(|| format_of(args.output.as_deref()), Ok)?;
-    let mut line = Start::new(game, &args.start, session.output)?.line;
+    let mut line = Start::new(game, &args.start, session)?.line;
     line.check_texts()?;
     let settings = settings(args, format, session.written_out);
     let title = title(&line, args.start.position.as_deref());

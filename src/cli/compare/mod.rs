@@ -51,7 +51,7 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
     let mut rng = session.global.rng();
     let players = read_players(args, session, &mut rng)?;
     args.output.as_deref().map(output::expect_svg).transpose()?;
-    let mut line = Start::new(game, &args.start, session.output)?.line;
+    let mut line = Start::new(game, &args.start, session)?.line;
     let given = line.moves().to_vec();
     while line.undo().is_some() {}
     let most = args.positions.map(|most| most as usize).or(given.is_empty().then_some(POSITIONS));

@@ -1,0 +1,91 @@
+//! `--save`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::SystemTime;
+
+use plyground::{Game, Line, RecordFormat, RecordInfo, Remark, write_record};
+
+use super::report::{Failure, Report};
+use super::source::file_hash;
+use super::start::Start;
+use super::{Session, output, record};
+
+/// A file that a game may be written to, again and again.
+pub struct Saver<'a> {
+    path: &'a Path,
+    format: RecordFormat,
+    /// What the record says besides its moves.
+    pub info: RecordInfo,
+}
+
+impl<'a> Saver<'a> {
+    /// Refuses a file that holds more than a new record would. `info` is that of the start.
+    pub fn new<G: Game>(
+        path: &'a Path,
+        game: &G,
+        info: &RecordInfo,
+        session: &Session,
+    ) -> Result<Saver<'a>, Failure> {
+        if let Some(loss) = what_is_lost(path, game) {
+            let path = path.display();
+            return Err(Failure::new(format!("won't replace {path}: {loss}; choose another name")));
+        }
+        let mut info = info.clone();
+        info.rules = session.rules.clone();
+        info.rules.hash = session.file.and_then(file_hash);
+        if session.record.is_none() {
+            let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+            info.tags.push(("Date".into(), now[..10].replace('-', ".")));
+        }
+        let format = RecordFormat::of_path(path).unwrap_or(RecordFormat::Plyground);
+        Ok(Saver { path, format, info })
+    }
+
+    pub fn write<G: Game>(&self, line: &Line<'_, G>) -> Result<(), Failure> {
+        let text = write_record(self.format, line, &self.info).map_err(|error| {
+            Failure::new(format!("can't write {}: {error}", self.path.display()))
+        })?;
+        output::save(self.path, text)
+    }
+}
+
+/// Runs a review, and adds its remarks to those of the game in a record at `path`.
+pub fn with_review<'g, G: Game>(
+    start: Start<'g, G>,
+    path: Option<&Path>,
+    session: &Session,
+    review: impl FnOnce(Start<'g, G>) -> Result<(Report, BTreeMap<usize, Remark>), Failure>,
+) -> Result<Report, Failure> {
+    let line = start.line.clone();
+    let saver = path.map(|path| Saver::new(path, line.game(), &start.info, session)).transpose()?;
+    // A file that can't be written should say so before the long part.
+    saver.as_ref().map(|saver| saver.write(&line)).transpose()?;
+    let (report, remarks) = review(start)?;
+    if let Some(mut saver) = saver {
+        for (index, new) in remarks {
+            let old = saver.info.remarks.entry(index).or_default();
+            old.judgement = old.judgement.or(new.judgement);
+            if !old.comment.contains(&new.comment) {
+                old.comment = format!("{} {}", old.comment, new.comment).trim().into();
+            }
+        }
+        saver.write(&line)?;
+    }
+    Ok(report)
+}
+
+fn what_is_lost<G: Game>(path: &Path, game: &G) -> Option<String> {
+    std::fs::metadata(path).ok().filter(|file| file.is_file() && file.len() > 0)?;
+    let Some(mut games) = record::games_of(path).ok() else {
+        return Some("it is not a record".into());
+    };
+    match (games.next()?, games.next()) {
+        (_, Some(_)) => Some("it holds several games".into()),
+        (Err(error), _) => Some(format!("it is not a whole record ({error})")),
+        (Ok(old), None) => {
+            let notes = old.replay(game, None).ok()?.notes;
+            (!notes.is_empty()).then(|| format!("it has more than we keep ({})", notes.join("; ")))
+        }
+    }
+}

@@ -62,6 +62,12 @@ impl<G: Game> Hints<G> {
         }
     }
 
+    /// What the cheapest piece that moves adds to an estimate, once [`Evaluator::prepare`] has
+    /// found that material matters.
+    pub fn cheapest_piece(&self) -> Option<i32> {
+        self.material.least_worth()
+    }
+
     /// The mover's candidates less the opponent's. No game has a way to skip a turn, so the
     /// opponent's are counted after the first legal move.
     fn mobility(&mut self, game: &G, state: &G::State, cx: &mut Context) -> Checked<i32> {

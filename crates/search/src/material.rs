@@ -41,6 +41,11 @@ impl Material {
         !self.worth.is_empty()
     }
 
+    pub fn least_worth(&self) -> Option<i32> {
+        let kinds = self.kinds.iter().zip(&self.worth);
+        kinds.filter(|(kind, _)| kind.moves > 0).map(|(_, &worth)| worth).min()
+    }
+
     /// The lead of the player to move, or 0 if material doesn't matter.
     #[inline]
     pub fn lead<G: Game>(&self, game: &G, state: &G::State) -> i32 {

@@ -95,6 +95,11 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         self.settings.limits = limits;
     }
 
+    /// Changes the method for later searches.
+    pub fn set_method(&mut self, method: Method) {
+        self.settings.method = method;
+    }
+
     /// Changes [`Settings::rank`] for later searches.
     pub fn set_rank(&mut self, rank: usize) {
         self.settings.rank = rank;

@@ -17,6 +17,7 @@ use std::path::Path;
 
 use plyground_core::{Fault, Game, Line, Notation, Player};
 
+pub use sgf::{black_player, fixed_handicap};
 pub use stored::{Records, StoredGame};
 
 /// A way of writing games down.

@@ -101,7 +101,7 @@ impl<'g, G: Game> Thinker<'g, G> {
             let later = search(found.method, endless, nodes)?;
             nodes += later.nodes;
             // It may have been stopped before it knew as much.
-            if later.nodes >= found.nodes || later.proven {
+            if (later.playouts, later.depth) >= (found.playouts, found.depth) || later.proven {
                 found = later;
             }
         }

@@ -1,8 +1,11 @@
 //! `analyze`.
 
+mod outside;
+
 use std::ops::RangeInclusive;
 
-use plyground::{Analysis, Engine, Game, Mistake, Payoff, RankedMove, Trap};
+use plyground::{Analysis, Engine, Game, Mistake, Payoff, RankedMove, Settings, Trap};
+use plyground_protocol::client::Question;
 use serde_json::{Value as Json, json};
 
 use super::args::AnalyzeArgs;
@@ -11,6 +14,7 @@ use super::report::{Failure, Report, counted, number, payoff_json, wrapped};
 use super::start::Start;
 use super::worth::Worth;
 use super::{Session, interrupt};
+pub use outside::claim_number;
 
 /// Moves of a line in a row of progress or of the ranking.
 const SHORT_LINE: usize = 6;
@@ -22,11 +26,19 @@ const MISTAKES_SHOWN: usize = 8;
 
 pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<Report, Failure> {
     let Session { global, output, .. } = session;
-    let Contestant::Computer(mut settings) =
-        player::read("--player", &args.player, global, &mut global.rng())?
-    else {
-        return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
-    };
+    let (mut settings, other) =
+        match player::read("--player", &args.player, global, &mut global.rng())? {
+            Contestant::Computer(settings) => (settings, None),
+            Contestant::Outside(_) if args.review => {
+                return Err(Failure::new(
+                    "in --player: an outside engine can't review; try `auto`",
+                ));
+            }
+            Contestant::Outside(other) => (Settings::default(), Some(other)),
+            Contestant::Human => {
+                return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
+            }
+        };
     settings.rank = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
     let mut start = Start::new(game, &args.start, session)?;
     if args.review {
@@ -36,19 +48,25 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     }
     start.line.check_texts()?;
     let only = args.only.as_deref().map_or(Ok(Vec::new()), |texts| start.only(texts))?;
+    // A game that is over needs no engine.
+    if let Some(other) = other
+        && start.line.payoff()?.is_none()
+    {
+        let mut question = Question::default();
+        (question.rank, question.only) = (settings.rank, only);
+        return outside::run(&start.line, other, &question, args.quiet, session);
+    }
     let mover = &game.info().players[game.to_move(start.line.state()).index()];
     let writer = Writer { game, mover, ranks: settings.rank > 0, traps: settings.traps };
 
-    let (mut engine, mut rows, mut last_row) = (Engine::new(game, settings), 0, 0.0);
+    let (mut engine, mut rows) = (Engine::new(game, settings), Rows::default());
     let analysis = engine.search_among(&start.line, &only, &interrupt::STOP, |so_far| {
-        if rows >= FREE_ROWS && so_far.seconds < last_row + ROW_GAP {
+        if !rows.is_due(so_far.seconds) {
             return;
         }
-        (rows, last_row) = (rows + 1, so_far.seconds);
         if !args.quiet {
-            let (depth, value) = (so_far.depth, Worth::of(so_far).text(game));
-            let line = short(&so_far.line);
-            output.note(&format!("{last_row:7.3} s  depth {depth:<3} {value:16} {line}"));
+            let value = Worth::of(so_far).text(game);
+            output.note(&row(so_far.seconds, so_far.depth, &value, &so_far.line));
         }
         // A long ranking would take the search's time, and only slow rules need this report.
         interrupt::so_far(Writer { ranks: false, ..writer }.report(so_far));
@@ -56,6 +74,27 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     // Freeing large tables takes time that the end of the program doesn't.
     std::mem::forget(engine);
     Ok(interrupt::marked(writer.report(&analysis)))
+}
+
+/// Paces the rows of progress.
+#[derive(Default)]
+struct Rows {
+    shown: u32,
+    last: f64,
+}
+
+impl Rows {
+    fn is_due(&mut self, seconds: f64) -> bool {
+        let due = self.shown < FREE_ROWS || seconds >= self.last + ROW_GAP;
+        if due {
+            *self = Rows { shown: self.shown + 1, last: seconds };
+        }
+        due
+    }
+}
+
+fn row(seconds: f64, depth: u32, value: &str, line: &[String]) -> String {
+    format!("{seconds:7.3} s  depth {depth:<3} {value:16} {}", short(line))
 }
 
 fn short(line: &[String]) -> String {

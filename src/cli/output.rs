@@ -12,6 +12,7 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use plyground::Colour;
 use plyground_draw::printable;
+use plyground_protocol::client::end_all_engines;
 
 use super::report::{Failure, Report, Status};
 
@@ -63,9 +64,10 @@ impl Output {
         }
     }
 
-    /// Prints the report and ends the program.
+    /// Prints the report, and ends the program and its outside engines.
     pub fn finish(self, report: Report) -> ! {
         let _exit = hold_exit();
+        end_all_engines();
         let written = to_stdout(&match self.json {
             true => format!("{}\n", report.json),
             false => report.picture + &line(&printable(&report.text)),

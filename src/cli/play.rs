@@ -1,9 +1,11 @@
 //! `play`.
 
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
-use std::time::Duration;
 
-use plyground::{Analysis, Clock, Engine, Game, MoveError, Payoff, Picture, Settings, limits};
+use plyground::{
+    Ending, Engine, Game, MoveError, Payoff, Picture, Player, Settings, Verdict, limits,
+};
+use plyground_protocol::client::{Competitor, Entrant, NoMove};
 use serde_json::json;
 
 use super::args::PlayArgs;
@@ -13,6 +15,7 @@ use super::report::{
     Failure, Report, grouped, legal_moves_text, payoff_json, result_text, wrapped,
 };
 use super::start::Start;
+use super::verdict::{verdict_json, verdict_text};
 use super::worth::Worth;
 use super::{Session, interrupt};
 
@@ -20,21 +23,19 @@ const HELP: &str = "Type a move, or: moves, hint, undo, board, position, rules, 
 
 pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Report, Failure> {
     let mut rng = session.global.rng();
-    let mut engine = |flag, text| {
-        player::read(flag, text, session.global, &mut rng).map(|contestant| match contestant {
-            Contestant::Human => None,
-            Contestant::Computer(settings) => Some(Engine::new(game, settings)),
-        })
-    };
-    let engines = [engine("--first", &args.first)?, engine("--second", &args.second)?];
-    let first_clocks = engines.each_ref().map(|engine| engine.as_ref()?.settings().limits.clock);
+    let mut read = |flag, text| player::read(flag, text, session.global, &mut rng);
+    let players = [read("--first", &args.first)?, read("--second", &args.second)?];
+    let start = Start::new(game, &args.start, session)?;
+    let [first, second] = players;
+    let engines =
+        [seat("--first", first, &start, session)?, seat("--second", second, &start, session)?];
     let mut advice = Settings::default();
     advice.seed = rng.word();
     let mut table = Table {
-        start: Start::new(game, &args.start, session)?,
+        start,
         names: game.info().players,
         engines,
-        first_clocks,
+        loss: None,
         adviser: Engine::new(game, advice),
         output: session.output,
     };
@@ -43,9 +44,40 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
         Err(Stop::Left) => table.report(None),
         Err(Stop::Failed(failure)) => return Err(failure),
     };
+    table.engines.iter_mut().flatten().for_each(Competitor::quit);
     // Freeing large tables takes time that the end of the program doesn't.
     std::mem::forget(table);
     Ok(interrupt::marked(report))
+}
+
+/// A program that is ready to play, or `None` for a person.
+fn seat<'g, G: Game>(
+    flag: &str,
+    contestant: Contestant,
+    start: &Start<'g, G>,
+    session: &Session,
+) -> Result<Option<Competitor<'g, G>>, Failure> {
+    let (seed, entrant) = match contestant {
+        Contestant::Human => return Ok(None),
+        Contestant::Computer(settings) => (settings.seed, Entrant::Own(settings)),
+        Contestant::Outside(settings) => (0, Entrant::Outside(settings)),
+    };
+    let mut program = Competitor::new(start.line.game(), entrant, session.rules);
+    program.new_game(&start.line, seed, &interrupt::STOP).map_err(|error| match error {
+        NoMove::Lost(_, why) | NoMove::Unusable(why) => Failure::new(format!("in {flag}: {why}")),
+        other => other.into(),
+    })?;
+    if let Some(note) = program.outside().and_then(|engine| engine.note()) {
+        session.output.note(&format!("note: {note}"));
+    }
+    Ok(Some(program))
+}
+
+/// A resignation or a forfeit.
+struct Loss {
+    loser: Player,
+    ending: Ending,
+    reason: String,
 }
 
 /// Why a game stops before its end.
@@ -83,16 +115,15 @@ struct Table<'g, G: Game> {
     start: Start<'g, G>,
     names: [String; 2],
     /// `None` for a person.
-    engines: [Option<Engine<'g, G>>; 2],
-    /// The programs' clocks as they were at the start.
-    first_clocks: [Option<Clock>; 2],
+    engines: [Option<Competitor<'g, G>>; 2],
+    loss: Option<Loss>,
     /// Gives hints.
     adviser: Engine<'g, G>,
     output: Output,
 }
 
 impl<G: Game> Table<'_, G> {
-    /// Plays to the end, or to the limit on moves, where there is no payoff.
+    /// Plays to the end, or to a `loss` or the limit on moves, where there is no payoff.
     fn play(&mut self) -> Result<Option<Payoff>, Stop> {
         let people = self.engines.iter().any(Option::is_none);
         self.say(&self.start.line.game().info().title)?;
@@ -103,7 +134,7 @@ impl<G: Game> Table<'_, G> {
         let watched = people || io::stdout().is_terminal();
         loop {
             let payoff = self.start.line.payoff()?;
-            let ended = payoff.is_some() || self.start.line.at_move_limit();
+            let ended = payoff.is_some() || self.loss.is_some() || self.start.line.at_move_limit();
             if watched || ended {
                 self.draw()?;
             }
@@ -116,22 +147,38 @@ impl<G: Game> Table<'_, G> {
             if self.engines[mover].is_none() || played < 500 || played.is_multiple_of(100) {
                 interrupt::so_far(self.report(None));
             }
-            match &mut self.engines[mover] {
-                None => self.ask_person()?,
-                Some(engine) => {
-                    self.start.line.check_texts()?;
-                    let analysis = think(engine, &self.start)?;
-                    let mut limits = engine.settings().limits;
-                    let spent = Duration::from_secs_f64(analysis.seconds);
-                    let clocks = limits.clock.zip(self.first_clocks[mover]);
-                    limits.clock = clocks.map(|(clock, first)| clock.after_move(spent, first));
-                    engine.set_limits(limits);
-                    let Some(best) = analysis.best else { return Err(MoveError::Over.into()) };
-                    self.start.line.play(&best.actions)?;
-                    self.say(&format!("{} plays {}.", self.names[mover], best.text))?;
+            let other_clock = self.engines[1 - mover].as_ref().and_then(Competitor::clock);
+            let Some(engine) = &mut self.engines[mover] else {
+                self.ask_person()?;
+                continue;
+            };
+            self.start.line.check_texts()?;
+            match engine.choose(&self.start.line, other_clock, &interrupt::STOP) {
+                _ if interrupt::stopped() => return Err(Stop::Left),
+                Ok(choice) => {
+                    self.start.line.play(&choice.play.actions)?;
+                    self.say(&format!("{} plays {}.", self.names[mover], choice.play))?;
                 }
+                Err(NoMove::Lost(ending, reason)) => {
+                    self.loss = Some(Loss { loser: Player::BOTH[mover], ending, reason });
+                }
+                Err(other) => return Err(Stop::Failed(other.into())),
             }
         }
+    }
+
+    /// The result, by the rules or by a loss, once there is one.
+    fn verdict(&self) -> Option<Verdict> {
+        match &self.loss {
+            Some(loss) => Some(Verdict::new(Some(loss.loser.opponent()), loss.ending)),
+            // A fault here has already ended the game with its own report.
+            None => Verdict::of_line(&self.start.line).ok()?,
+        }
+    }
+
+    /// What each outside engine calls itself.
+    fn engine_names(&self) -> [Option<&str>; 2] {
+        self.engines.each_ref().map(|engine| Some(engine.as_ref()?.outside()?.name()))
     }
 
     fn mover(&self) -> usize {
@@ -203,7 +250,10 @@ impl<G: Game> Table<'_, G> {
     }
 
     fn hint(&mut self) -> Result<(), Stop> {
-        let analysis = think(&mut self.adviser, &self.start)?;
+        let analysis = self.adviser.search(&self.start.line, &interrupt::STOP, |_| {})?;
+        if interrupt::stopped() {
+            return Err(Stop::Left);
+        }
         let value = Worth::of(&analysis).text(self.start.line.game());
         let best = analysis.best.map_or(String::new(), |best| best.text);
         Ok(self.say(&format!("Hint: {best} ({value})"))?)
@@ -227,9 +277,11 @@ impl<G: Game> Table<'_, G> {
     fn report(&self, payoff: Option<Payoff>) -> Report {
         let (line, game) = (&self.start.line, self.start.line.game());
         let moves: Vec<_> = line.moves().iter().map(|played| played.text.as_str()).collect();
-        let unfinished = payoff.is_none() && line.at_move_limit();
+        let verdict = (payoff.is_some() || self.loss.is_some()).then(|| self.verdict()).flatten();
+        let unfinished = verdict.is_none() && line.at_move_limit();
         let result = match payoff {
             Some(payoff) => result_text(game, payoff),
+            None if let Some(verdict) = verdict => format!("{}.", verdict_text(game, verdict)),
             None if unfinished => {
                 let limit = grouped(limits::MOVES_PER_GAME as u64);
                 format!("The game is unfinished at the limit of {limit} moves.")
@@ -238,22 +290,21 @@ impl<G: Game> Table<'_, G> {
         };
         let record =
             if moves.is_empty() { String::new() } else { wrapped("Moves:", moves.clone(), 2) };
+        let awarded = self.loss.as_ref().map(|loss| -loss.loser.sign());
+        let forfeit = self.loss.as_ref().filter(|loss| loss.ending != Ending::Resignation);
         let json = json!({
             "moves": moves,
-            "payoff": payoff_json(game, payoff),
-            "over": payoff.is_some(),
+            "payoff": awarded.map_or_else(|| payoff_json(game, payoff), Into::into),
+            "over": verdict.is_some(),
             "unfinished": unfinished,
+            "result": verdict_json(verdict),
+            "forfeit": forfeit.map(|it| json!({ "player": it.loser.index(), "reason": it.reason })),
+            "engines": self.engine_names(),
         });
-        Report::new(json, format!("{record}\n{result}"))
+        let blame = |loss: &Loss| format!("{}: {}", self.names[loss.loser.index()], loss.reason);
+        let message = forfeit.map(blame).unwrap_or_default();
+        Report { message, ..Report::new(json, format!("{record}\n{result}")) }
     }
-}
-
-fn think<'g, G: Game>(
-    engine: &mut Engine<'g, G>,
-    start: &Start<'g, G>,
-) -> Result<Analysis<G::Action>, Stop> {
-    let analysis = engine.search(&start.line, &interrupt::STOP, |_| {})?;
-    if interrupt::stopped() { Err(Stop::Left) } else { Ok(analysis) }
 }
 
 /// The next line, in whatever encoding and cut to a sane length, or `None` at the end of the input.

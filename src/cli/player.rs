@@ -1,8 +1,11 @@
 //! PLAYER: a kind, and its settings after a colon.
 
+mod outside;
+
 use std::time::Duration;
 
 use plyground::{Clock, Limits, Method, Objective, Rng, Settings, nearest, settings};
+use plyground_protocol::client::{OutsideSettings, Protocol};
 
 use super::args::Global;
 use super::report::Failure;
@@ -10,10 +13,8 @@ use super::report::Failure;
 pub enum Contestant {
     Human,
     Computer(Settings),
+    Outside(OutsideSettings),
 }
-
-/// Kinds that the command line reserves, but that this version lacks.
-const LATER_KINDS: [&str; 2] = ["uci", "gtp"];
 
 /// Reads the value of `flag`. A computer takes its seed from `rng`.
 pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Contestant, Failure> {
@@ -34,13 +35,14 @@ pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Co
 fn parse(text: &str) -> Result<Contestant, String> {
     let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
     let (kind, pairs) = (kind.trim().to_lowercase(), settings(rest)?);
-    let kinds = || ["human"].into_iter().chain(Method::ALL.iter().map(|method| method.name()));
+    if let Some(protocol) = Protocol::ALL.into_iter().find(|protocol| protocol.name() == kind) {
+        return outside::parse(protocol, pairs).map(Contestant::Outside);
+    }
     let method = Method::ALL.iter().copied().find(|method| method.name() == kind);
     if method.is_none() && kind != "human" {
-        return Err(match LATER_KINDS.contains(&kind.as_str()) {
-            true => format!("this version has no `{kind}` player; it has: {}", listed(kinds())),
-            false => format!("there is no player `{kind}`; {}", advice(&kind, kinds().collect())),
-        });
+        let methods = Method::ALL.iter().map(|method| method.name());
+        let kinds = ["human"].into_iter().chain(methods).chain(Protocol::ALL.map(Protocol::name));
+        return Err(format!("there is no player `{kind}`; {}", advice(&kind, kinds.collect())));
     }
     let mut settings = Settings::new(method.unwrap_or_default());
     let known = method.map_or(Vec::new(), setting_names);
@@ -238,7 +240,11 @@ mod tests {
     fn wrong_players_are_explained() {
         for (text, part) in [
             ("mtcs", "did you mean `mcts`"),
-            ("uci:cmd=stockfish", "this version has no `uci`"),
+            ("uci", "uci:cmd=stockfish"),
+            ("uci:cmd=x,Hash=1", "no setting `Hash`"),
+            ("uci:cmd=x,increment=1s", "`clock=1min`"),
+            ("uci:cmd=x,margin=1", "with its unit"),
+            ("gtp:cmd=x,depth=3", "GTP can't limit `depth`"),
             ("alphabeta:dept=3", "did you mean `depth`"),
             ("mcts:traps=true", "no exact ties"),
             ("minimax:plain=true", "no setting `plain`"),

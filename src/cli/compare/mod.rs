@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use plyground::{
-    Analysis, Engine, Evaluator, Game, Hints, Limits, Line, MoveError, Player, Rng, Settings,
+    Analysis, Engine, Evaluator, Game, Hints, Limits, Line, Move, MoveError, Player, Rng, Settings,
 };
+use plyground_protocol::client::{Choice, OutsideEngine, Question};
 
+use super::analyze::claim_number;
 use super::args::StartArgs;
 use super::player::{self, Contestant};
 use super::report::{Failure, Report, Status, grouped};
@@ -47,9 +49,14 @@ enum Side {
     Second,
 }
 
+enum Searcher<G: Game> {
+    Own(Settings),
+    Outside(Box<OutsideEngine<G>>),
+}
+
 pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<Report, Failure> {
     let mut rng = session.global.rng();
-    let players = read_players(args, session, &mut rng)?;
+    let mut players = read_players(args, session, &mut rng)?;
     args.output.as_deref().map(output::expect_svg).transpose()?;
     let mut line = Start::new(game, &args.start, session)?.line;
     let given = line.moves().to_vec();
@@ -67,10 +74,11 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
         if played >= args.skip && args.side.is_none_or(|side| Player::BOTH[side as usize] == mover)
         {
             let mut findings = Vec::new();
-            for settings in &players {
-                let analysis = search(&line, &judge, settings, &mut rng)?;
-                findings.push(finding(game, &analysis));
-                choice = choice.or(analysis.best);
+            for player in &mut players {
+                if let Some((best, finding)) = search(&line, &judge, player, &mut rng)? {
+                    findings.push(finding);
+                    choice.get_or_insert(best);
+                }
             }
             if interrupt::stopped() {
                 break;
@@ -87,7 +95,7 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
             break;
         }
         if choice.is_none() {
-            choice = search(&line, &judge, &players[0], &mut rng)?.best;
+            choice = search(&line, &judge, &mut players[0], &mut rng)?.map(|(best, _)| best);
         }
         let Some(choice) = choice else { break };
         line.play(&choice.actions).map_err(|error| match error {
@@ -98,11 +106,11 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
     finish(&results, args, line.moves().len())
 }
 
-fn read_players(
+fn read_players<G: Game>(
     args: &CompareArgs,
     session: &Session,
     rng: &mut Rng,
-) -> Result<Vec<Settings>, Failure> {
+) -> Result<Vec<Searcher<G>>, Failure> {
     if args.players.len() < 2 {
         let message =
             "`compare` needs two or more players, such as: minimax:depth=4 alphabeta:depth=4";
@@ -116,37 +124,64 @@ fn read_players(
             if settings.limits.time.is_none() && settings.limits != Limits::default() {
                 settings.threads.get_or_insert(1);
             }
-            Ok(settings)
+            Ok(Searcher::Own(settings))
+        }
+        Contestant::Outside(settings) => {
+            Ok(Searcher::Outside(Box::new(OutsideEngine::new(settings, session.rules))))
         }
     };
     args.players.iter().map(read).collect()
 }
 
-/// Each search has a new engine, so that none gains from the positions before.
+type Found<G> = (Move<<G as Game>::Action>, Finding);
+
+/// Each search has a new engine or a new game, so that none gains from the positions before.
+/// Ctrl-C may leave it with nothing.
 fn search<G: Game>(
     line: &Line<'_, G>,
     judge: &Hints<G>,
-    settings: &Settings,
+    player: &mut Searcher<G>,
     rng: &mut Rng,
-) -> Result<Analysis<G::Action>, Failure> {
-    let mut settings = settings.clone();
-    settings.seed = rng.word();
-    let judge = judge.fork().unwrap_or_else(|| Hints::new(line.game()));
-    Ok(Engine::with_evaluator(line.game(), settings, judge).search(
-        line,
-        &interrupt::STOP,
-        |_| {},
-    )?)
+) -> Result<Option<Found<G>>, Failure> {
+    let (game, stop) = (line.game(), &interrupt::STOP);
+    match player {
+        Searcher::Own(settings) => {
+            let mut settings = settings.clone();
+            settings.seed = rng.word();
+            let judge = judge.fork().unwrap_or_else(|| Hints::new(game));
+            let analysis =
+                Engine::with_evaluator(game, settings, judge).search(line, stop, |_| {})?;
+            let finding = finding(game, &analysis);
+            Ok(analysis.best.map(|best| (best, finding)))
+        }
+        Searcher::Outside(engine) => {
+            let ready = engine.new_game(line, stop);
+            match ready.and_then(|()| engine.choose(line, &Question::default(), stop, None)) {
+                Ok(choice) => Ok(Some((choice.play.clone(), claimed(choice)))),
+                Err(_) if interrupt::stopped() => Ok(None),
+                Err(no_move) => Err(no_move.into()),
+            }
+        }
+    }
 }
 
 fn finding<G: Game>(game: &G, analysis: &Analysis<G::Action>) -> Finding {
     let Analysis { nodes, playouts, seconds, depth, value, proven, .. } = *analysis;
     Finding {
-        effort: Effort { nodes, playouts, seconds },
+        effort: Effort { nodes: Some(nodes), playouts, seconds },
         best: analysis.best.as_ref().map(|best| best.text.clone()).unwrap_or_default(),
-        value: value.number(game),
-        value_kind: value.kind(),
+        value: Some((value.number(game), value.kind())),
         proven,
+        depth: Some(depth),
+    }
+}
+
+fn claimed<A>(Choice { play, spent, depth, nodes, variations, .. }: Choice<A>) -> Finding {
+    Finding {
+        effort: Effort { nodes, playouts: 0, seconds: spent.as_secs_f64() },
+        best: play.text,
+        value: variations[0].claim.and_then(claim_number).map(|value| (value, "estimate")),
+        proven: false,
         depth,
     }
 }

@@ -8,19 +8,31 @@ use crate::cli::report::{Report, grouped, number};
 
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
-    pub nodes: u64,
+    /// An outside engine may not say.
+    pub nodes: Option<u64>,
     pub playouts: u64,
     pub seconds: f64,
+}
+
+impl Effort {
+    fn nodes_text(self) -> String {
+        self.nodes.map_or("-".into(), grouped)
+    }
+
+    /// Ratios and charts leave out what is no number.
+    fn nodes_number(self) -> f64 {
+        self.nodes.map_or(f64::NAN, |nodes| nodes as f64)
+    }
 }
 
 /// One search.
 pub struct Finding {
     pub effort: Effort,
     pub best: String,
-    pub value: f64,
-    pub value_kind: &'static str,
+    /// With its kind.
+    pub value: Option<(f64, &'static str)>,
     pub proven: bool,
-    pub depth: u32,
+    pub depth: Option<u32>,
 }
 
 /// One position.
@@ -49,7 +61,7 @@ impl Results {
 
     pub fn add(&mut self, row: Row) {
         for (total, Finding { effort, .. }) in self.totals.iter_mut().zip(&row.findings) {
-            total.nodes += effort.nodes;
+            total.nodes = total.nodes.into_iter().chain(effort.nodes).reduce(u64::saturating_add);
             total.playouts += effort.playouts;
             total.seconds += effort.seconds;
         }
@@ -63,7 +75,7 @@ impl Results {
     /// A line about the last row.
     pub fn progress(&self) -> String {
         let Some(Row { played, findings, .. }) = self.rows.last() else { return String::new() };
-        let nodes: Vec<_> = findings.iter().map(|found| grouped(found.effort.nodes)).collect();
+        let nodes: Vec<_> = findings.iter().map(|found| found.effort.nodes_text()).collect();
         format!("move {}: {} nodes", played + 1, nodes.join(" and "))
     }
 
@@ -76,8 +88,8 @@ impl Results {
         let finding = |(player, found): (&String, &Finding)| {
             let mut json = effort(player, found.effort);
             json["best"] = found.best.as_str().into();
-            json["value"] = number(found.value);
-            json["value_kind"] = found.value_kind.into();
+            json["value"] = found.value.map(|(value, _)| number(value)).into();
+            json["value_kind"] = found.value.map(|(_, kind)| kind).into();
             json["proven"] = found.proven.into();
             json["depth"] = found.depth.into();
             json
@@ -107,8 +119,8 @@ impl Results {
         for (index, (name, total)) in self.players.iter().zip(&self.totals).enumerate() {
             let findings = || rows().map(|row| &row.findings[index]);
             let (efforts, first) = (|| findings().map(|found| found.effort), self.totals[0]);
-            let footer = [grouped(total.nodes), ratio(total.nodes as f64, first.nodes as f64)];
-            table.group(name).right("nodes", efforts().map(|spent| grouped(spent.nodes)), footer);
+            let footer = [total.nodes_text(), ratio(total.nodes_number(), first.nodes_number())];
+            table.group(name).right("nodes", efforts().map(Effort::nodes_text), footer);
             if total.playouts > 0 {
                 let counts = efforts().map(|spent| grouped(spent.playouts));
                 table.right("playouts", counts, [grouped(total.playouts)]);
@@ -134,7 +146,7 @@ impl Results {
             y.format = format;
             chart.plots.push(Plot::new(x, y, (0..self.players.len()).map(series).collect()));
         };
-        plot("Nodes (log scale)", count_tick, |spent| spent.nodes as f64);
+        plot("Nodes (log scale)", count_tick, Effort::nodes_number);
         plot("Time (log scale)", time_tick, |spent| spent.seconds);
         chart
     }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use plyground_core::{Board, Cell, Fault, Game, Info, Line, Move, Notation, Player, Value};
+use plyground_formats::record::black_player;
 
 /// A move as GTP sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,9 +33,7 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// `None` if the game has no board.
     pub fn new(info: &Info) -> Option<Vocabulary> {
-        let is = |side: usize, name: &str| info.players[side].eq_ignore_ascii_case(name);
-        let black = if is(0, "white") || is(1, "black") { Player::Second } else { Player::First };
-        let mut words = Vocabulary { board: info.board.clone()?, black };
+        let mut words = Vocabulary { board: info.board.clone()?, black: black_player(info) };
         words.board.without_i = false;
         Some(if info.notation == Some(Notation::Hex) { words } else { words.without_i() })
     }

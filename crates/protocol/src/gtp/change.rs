@@ -81,7 +81,7 @@ impl Change {
                 let most = board.cells.len() as f64;
                 let half = if komi.fract() == 0.0 { *komi } else { komi.floor() + 0.5 };
                 let within = |most: f64| half.clamp(-most, most);
- let near = [*komi, half, komi.round(), within(most + 0.5), within(most)];
+                let near = [*komi, half, komi.round(), within(most + 0.5), within(most)];
                 near.iter().map(|komi| vec![option("komi", komi)]).chain([Vec::new()]).collect()
             }
             Change::Record(stored, _) => {

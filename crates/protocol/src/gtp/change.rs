@@ -113,7 +113,7 @@ impl Change {
                 let record = stored.replay(game, *most);
                 let record = record.map_err(|error| Failure::because(UNLOADABLE, error))?;
                 record.notes.iter().for_each(|text| note(&format!("loadsgf: {text}")));
-                Table::replay(game, &History::of_line(&record.line))
+                Ok(Table::of_line(record.line))
             }
         }
     }

@@ -21,7 +21,7 @@ impl History {
         History { start: Some(start), turns: Vec::new() }
     }
 
-    pub fn of_line<G: Game>(line: &Line<'_, G>) -> History {
+    fn of_line<G: Game>(line: &Line<'_, G>) -> History {
         let (game, states) = (line.game(), line.states());
         let turns = states.iter().zip(line.moves());
         History {
@@ -51,6 +51,11 @@ impl<'g, G: Game> Table<'g, G> {
     pub fn new(game: &'g G) -> Self {
         let history = History::default();
         Table { line: Line::new(game), earlier: Vec::new(), history, marks: Vec::new() }
+    }
+
+    pub fn of_line(line: Line<'g, G>) -> Self {
+        let marks = (0..line.moves().len()).map(|moves| Mark { earlier: 0, moves }).collect();
+        Table { history: History::of_line(&line), line, earlier: Vec::new(), marks }
     }
 
     pub fn replay(game: &'g G, history: &History) -> Result<Self, Failure> {

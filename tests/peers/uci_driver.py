@@ -53,7 +53,7 @@ def play(engines: dict[chess.Color, SimpleEngine], ponder: bool) -> chess.Board:
         clocks[board.turn] -= time.monotonic() - began
         assert clocks[board.turn] > 0, f"lost on time at {board.fen()}"
         assert result.move is not None and board.is_legal(result.move), board.fen()
-        assert "score" in result.info, board.fen()
+        assert "score" in result.info, f"no score at {board.fen()}"
         clocks[board.turn] += INCREMENT
         board.push(result.move)
     print(board.result(), board.ply(), "plies; clocks", clocks)

@@ -264,7 +264,9 @@ fn infinite_and_ponder_wait_even_after_a_mate() {
             said += &interface.ask("", "mate 1");
             said += &interface.ask("isready", "readyok");
             assert!(!said.contains("bestmove"), "{said}");
-            assert_eq!(interface.ask(release, "bestmove"), "bestmove h1h8\n");
+            // An interface may heed only what comes after `ponderhit`.
+            let said = interface.ask(release, "bestmove");
+            assert_eq!(answers(&said), [("h1h8", "mate 1".into())]);
         }
         let said = interface.ask("position fen ?\ngo infinite\nisready", "readyok");
         assert!(!said.contains("bestmove"), "{said}");

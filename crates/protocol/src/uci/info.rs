@@ -13,8 +13,8 @@ const WON: f64 = 20_000.0;
 /// A win rate counts as no nearer to 0 or 1 than this.
 const LEAST_RATE: f64 = 0.001;
 
-pub const NO_MOVE: &str = "bestmove (none)";
-pub const NO_SCORE: &str = "info depth 0 score cp 0";
+/// The last word of a search that couldn't be made.
+pub const NO_ANSWER: &str = "info depth 0 score cp 0\nbestmove (none)";
 
 /// Any text as one `info string` line.
 pub fn note(text: &str) -> String {
@@ -62,7 +62,7 @@ impl<G: Game> Voice<'_, '_, G> {
 
     /// The move, and the reply to ponder on unless the same player moves again.
     pub fn best_move(&self, analysis: &Analysis<G::Action>) -> String {
-        let Some(best) = &analysis.best else { return NO_MOVE.into() };
+        let Some(best) = &analysis.best else { return "bestmove (none)".into() };
         let mut after = self.root.line.onward();
         let turn_passes =
             after.play(&best.actions).is_ok() && after.to_move() != self.root.line.to_move();

@@ -12,7 +12,7 @@ use plyground_core::{Game, Line};
 use plyground_search::Settings;
 
 use super::command::{Command, Go, Setup};
-use super::info::{NO_MOVE, NO_SCORE, note, one_line};
+use super::info::{NO_ANSWER, note, one_line};
 use super::input;
 use super::options::Options;
 use super::position::{Follower, Root};
@@ -26,7 +26,7 @@ enum Event {
     /// The input has ended.
     End(io::Result<()>),
     Info(String),
-    /// The search has ended, with its `bestmove` line or a panic.
+    /// The search has ended, with its last word or a panic.
     Found(thread::Result<String>),
 }
 
@@ -126,8 +126,7 @@ impl<G: Game, W: Write> Server<'_, G, W> {
             Ok(root) => root,
             Err(error) => {
                 self.link.complain(&format!("no move, since the position was refused: {error}"));
-                self.link.say(NO_SCORE);
-                self.link.attend(go, None, stop, Some(NO_MOVE.into()));
+                self.link.attend(go, None, stop, Some(NO_ANSWER.into()));
                 return Ok(());
             }
         };
@@ -144,8 +143,7 @@ impl<G: Game, W: Write> Server<'_, G, W> {
         let think = move || {
             thinker.think(Task { root, go, settings, stop }, &tell).unwrap_or_else(|fault| {
                 tell(note(&format!("error: {fault}")));
-                tell(NO_SCORE.into());
-                NO_MOVE.into()
+                NO_ANSWER.into()
             })
         };
         thread::scope(|scope| {

@@ -51,7 +51,7 @@ impl<'g, G: Game> Thinker<'g, G> {
         self.engine = None;
     }
 
-    /// Searches, tells its `info` lines, and gives the `bestmove` line.
+    /// Searches, tells its progress, and gives its last word: `info` lines and `bestmove`.
     pub fn think(&mut self, task: Task<'_, 'g, G>, tell: &dyn Fn(String)) -> Result<String, Fault> {
         let Task { root, go, settings, stop } = task;
         let (began, only) = (Instant::now(), legal_among(root, &go.only, tell)?);
@@ -105,8 +105,12 @@ impl<'g, G: Game> Thinker<'g, G> {
                 found = later;
             }
         }
-        voice.lines(&found, nodes, began.elapsed()).into_iter().for_each(tell);
-        Ok(voice.best_move(&found))
+        let lines = voice.lines(&found, nodes, began.elapsed());
+        // The last word may be held back for long.
+        if go.waits() && !stop.load(Relaxed) {
+            lines.iter().cloned().for_each(tell);
+        }
+        Ok(format!("{}\n{}", lines.join("\n"), voice.best_move(&found)))
     }
 }
 

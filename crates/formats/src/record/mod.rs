@@ -4,6 +4,7 @@
 //! and each says which game it needs. [`StoredGame::replay`] then plays it by those rules.
 
 mod input;
+mod movetext;
 mod othello;
 mod own;
 mod pdn;

@@ -14,6 +14,8 @@ use super::{Record, RecordError, RecordFormat, RecordedRules, othello, own, pdn,
 pub struct Records<'r> {
     input: Input<'r>,
     format: RecordFormat,
+    /// Whether each line of an Othello transcript is a game.
+    a_game_a_line: bool,
 }
 
 impl<'r> Records<'r> {
@@ -27,7 +29,10 @@ impl<'r> Records<'r> {
         input.skip_space();
         let format = sniff::format(input.ahead(), expected);
         input.failure().map_or(Ok(()), Err)?;
-        Ok(Records { format: format?, input })
+        let format = format?;
+        let a_game_a_line =
+            format == RecordFormat::Othello && othello::has_a_game_a_line(input.ahead());
+        Ok(Records { format, input, a_game_a_line })
     }
 
     /// The format of the file.
@@ -47,7 +52,9 @@ impl Iterator for Records<'_> {
             RecordFormat::Pgn => pgn::next(input).map(|game| game.map(Stored::Pgn)),
             RecordFormat::Sgf => sgf::next(input).map(|game| game.map(Stored::Sgf)),
             RecordFormat::Pdn => pdn::next(input).map(|game| game.map(Stored::Pdn)),
-            RecordFormat::Othello => othello::next(input).map(|game| game.map(Stored::Othello)),
+            RecordFormat::Othello => {
+                othello::next(input, self.a_game_a_line).map(|game| game.map(Stored::Othello))
+            }
         };
         input.failure().map(Err).or(next).map(|game| game.map(StoredGame))
     }

@@ -1,34 +1,85 @@
-//! A format of records.
+//! Portable Game Notation, for chess and its variants.
 
-use plyground_core::{Game, Line};
+mod san;
+mod shape;
+
+use plyground_core::{Game, Info, Line, Player};
 
 use super::input::Input;
+use super::movetext::{self, Dialect, Head, Scanned, squeezed};
 use super::{Record, RecordError, RecordInfo, RecordedRules};
+use crate::position_text;
+use crate::text::quoted;
+use san::San;
 
-pub(super) struct Stored;
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+/// What `Variant` tags and rule files call the usual game.
+const USUAL: [&str; 7] =
+    ["chess", "standard", "standardchess", "normal", "classical", "orthodox", "fromposition"];
+
+pub(super) struct Stored(Scanned);
 
 /// The next game, or `None` at the end of the file. It always takes some input, even on an error.
 pub(super) fn next(input: &mut Input<'_>) -> Option<Result<Stored, RecordError>> {
-    input.take_line().map(|_| Ok(Stored))
+    Some(movetext::scan(input, Dialect::Chess)?.map(Stored))
+}
+
+fn is_usual(name: &str) -> bool {
+    USUAL.contains(&squeezed(name).as_str())
 }
 
 impl Stored {
     pub fn rules(&self) -> RecordedRules {
-        RecordedRules::default()
+        self.0.script().rules("chess")
     }
 
     pub fn replay<'g, G: Game + ?Sized>(
         &self,
-        _: &'g G,
-        _: Option<usize>,
+        game: &'g G,
+        most: Option<usize>,
     ) -> Result<Record<'g, G>, RecordError> {
-        Err(RecordError::new("this version can't read the format"))
+        let (script, info) = (self.0.script(), game.info());
+        let variant = script.tag("Variant").filter(|tag| !is_usual(&tag.value));
+        if let Some(tag) = variant.filter(|_| is_usual(&info.title)) {
+            return Err(RecordError::at(
+                tag.line,
+                format!(
+                    "the game is of the variant {}, not chess; it needs a rule file of its own",
+                    quoted(&tag.value)
+                ),
+            ));
+        }
+        let mut san = San::new(&info)?;
+        san.learn_case(script.moves.iter().map(|written| written.text.as_str()));
+        let names = (script.rules("chess"), white(&info));
+        let mut record = script.replay(game, most, names, |line, text| san.play(line, text))?;
+        if let Some(tag) = variant.filter(|tag| squeezed(&tag.value) != squeezed(&info.title)) {
+            let variant = quoted(&tag.value);
+            record.notes.push(format!("the variant {variant} is played as {}", info.title));
+        }
+        Ok(record)
     }
 }
 
+fn white(info: &Info) -> Player {
+    Player::BOTH[usize::from(info.players[1].eq_ignore_ascii_case("white"))]
+}
+
 pub(super) fn write<G: Game + ?Sized>(
-    _: &Line<'_, G>,
-    _: &RecordInfo,
+    line: &Line<'_, G>,
+    info: &RecordInfo,
 ) -> Result<String, RecordError> {
-    Err(RecordError::new("this version can't write the format"))
+    let (game, start) = (line.game(), &line.states()[0]);
+    let about = game.info();
+    let (san, mut again) = (San::new(&about)?, Line::starting_at(game, start.clone()));
+    let moves = line.moves().iter().map(|played| san.write(&mut again, played));
+    let moves = moves.collect::<Result<Vec<_>, _>>()?;
+    let position = position_text(game, start, info.first_move_number.max(1));
+    let head = Head {
+        dialect: Dialect::Chess,
+        white: white(&about),
+        game: (!is_usual(&about.title)).then(|| ("Variant", about.title.clone())),
+        position: (position != START || *start != game.start()).then_some(position),
+    };
+    movetext::write(line, info, head, &moves)
 }

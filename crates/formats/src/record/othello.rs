@@ -87,23 +87,29 @@ impl Row {
         self.moves.first().is_some_and(|first| OPENINGS.contains(&first.as_str()))
     }
 
-    pub fn is_empty(&self) -> bool {
+    /// Whether it is part of a game, unlike a heading.
+    pub fn has_cells(&self) -> bool {
+        self.position.is_some() || self.moves.iter().any(|word| is_cell(word))
+    }
+
+    fn is_empty(&self) -> bool {
         self.position.is_none() && self.moves.is_empty()
     }
 }
 
 pub(super) fn is_cell(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', row @ ..] if row.iter().all(u8::is_ascii_digit) && !row.is_empty())
+    let row = word.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or("");
+    !row.is_empty() && row.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn is_pass(word: &str) -> bool {
+pub(super) fn is_pass(word: &str) -> bool {
     PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(word))
 }
 
 /// Whether the start of a file shows a game on each line: nearly every line opens like one, and
 /// together they name some cell twice.
 pub(super) fn has_a_game_a_line(start: &[u8]) -> bool {
-    let rows: Vec<_> = text(start).lines().map(Row::new).filter(|row| !row.is_empty()).collect();
+    let rows: Vec<_> = text(start).lines().map(Row::new).filter(Row::has_cells).collect();
     let games = rows.iter().filter(|row| row.has_opening() || row.position.is_some()).count();
     let mut seen = HashSet::new();
     let mut cells = rows.iter().flat_map(|row| &row.moves).filter(|word| is_cell(word));
@@ -146,9 +152,7 @@ pub(super) fn next(
             _ => {}
         }
         let row = Row::new(&text(&input.take_line()?));
-        // A heading has words, and no cell.
-        let is_heading = rows.is_empty() && !row.moves.iter().any(|word| is_cell(word));
-        if row.position.is_some() || !row.is_empty() && !is_heading {
+        if row.has_cells() || !row.is_empty() && !rows.is_empty() {
             played.extend(row.moves.iter().filter(|word| is_cell(word)).cloned());
             rows.push((line, row));
         }

@@ -38,8 +38,8 @@ pub(super) fn format(
 fn by_moves(start: &[u8], expected: Option<RecordFormat>) -> Option<RecordFormat> {
     use RecordFormat::{Othello, Pdn, Pgn, Sgf};
     let text = input::text(start);
-    let row = text.lines().map(Row::new).find(|row| !row.is_empty()).unwrap_or_default();
-    if row.position.is_some() {
+    let row = text.lines().map(Row::new).find(|row| row.has_cells());
+    if row.is_some_and(|row| row.position.is_some()) {
         return Some(Othello);
     }
     let script = movetext::scan(&mut Input::new(start), Dialect::Draughts)?.ok()?.script();
@@ -62,7 +62,7 @@ fn by_moves(start: &[u8], expected: Option<RecordFormat>) -> Option<RecordFormat
     let words: Vec<_> = script.moves.iter().map(|word| word.text.to_lowercase()).collect();
     let first = words.first()?.as_bytes();
     let rank = |at: usize| words.get(at).and_then(|word| word.as_bytes().get(1).copied());
-    let are_cells = words.iter().all(|word| othello::is_cell(word) || word.starts_with("pa"));
+    let are_cells = words.iter().all(|word| othello::is_cell(word) || othello::is_pass(word));
     let opens_othello = OPENINGS.iter().any(|cell| first.starts_with(cell.as_bytes()));
     // `1. c4 c5` is chess too, but no pawn goes past the middle at once, and pieces move in the end.
     let is_no_chess = rank(0) > Some(b'4')

@@ -42,7 +42,7 @@ fn a_capture_may_leave_out_squares_while_it_stays_clear() {
     assert_eq!(played("B:W14,16,23:B9,12", "9x27"), "9x18x27");
     assert_eq!(
         refusal(&CHECKERS, &from("B:W14,16,23:B9,12", "9x18")),
-        "line 2: move 1, Black's `9x18`, is not legal; the legal moves are 9x18x27 12x19x26"
+        "line 2: move 1, Black's `9x18`, is not legal; the legal moves are 12x19x26 9x18x27"
     );
     let fork = "B:W6,7,14,15,23:B2.";
     let message = refusal(&CHECKERS, &from(fork, "2x27"));

@@ -19,6 +19,8 @@ pub(super) struct San<'i> {
     declared: Symbols,
     /// Whether the game's text shows that its letter case means nothing.
     caseless: bool,
+    /// Whether it gives some piece a capital, so that an illegal `bxc3` is not meant as `Bxc3`.
+    has_capitals: bool,
 }
 
 /// One way to understand a written move.
@@ -38,11 +40,13 @@ impl<'i> San<'i> {
     pub fn new(info: &'i Info) -> Result<San<'i>, RecordError> {
         let board = info.board.as_ref().ok_or(RecordError::new("PGN needs a game with a board"))?;
         let (symbols, declared) = (Symbols::for_fen(info), Symbols::new(info));
-        Ok(San { info, board, symbols, declared, caseless: false })
+        Ok(San { info, board, symbols, declared, caseless: false, has_capitals: false })
     }
 
     /// Looks for moves like `nf3` and `E4`. Beside those, `bxc3` may as well be a bishop's.
-    pub fn learn_case<'t>(&mut self, mut moves: impl Iterator<Item = &'t str>) {
+    pub fn learn_case<'t>(&mut self, mut moves: impl Iterator<Item = &'t str> + Clone) {
+        let is_piece = |c: char| c.is_uppercase() && self.kind(c).is_some();
+        self.has_capitals = moves.clone().any(|text| text.starts_with(is_piece));
         self.caseless = moves.any(|text| {
             let capital_file =
                 |pair: &[u8]| pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit();
@@ -141,8 +145,8 @@ impl<'i> San<'i> {
     /// The shapes that a reading fits. Where it fits one to the letter, that is the only one.
     fn fitting<'s>(&self, readings: &[Reading], shapes: &'s [Shape]) -> Vec<&'s Shape> {
         let mut found: Vec<(&Reading, &Shape)> = Vec::new();
-        for reading in readings {
-            if found.is_empty() || self.caseless {
+        for (index, reading) in readings.iter().enumerate() {
+            if index == 0 || self.caseless || found.is_empty() && !self.has_capitals {
                 let fitting = shapes.iter().filter(|shape| self.fits(reading, shape));
                 found.extend(fitting.map(|shape| (reading, shape)));
             }

@@ -62,11 +62,11 @@ fn by_moves(start: &[u8], expected: Option<RecordFormat>) -> Option<RecordFormat
     let words: Vec<_> = script.moves.iter().map(|word| word.text.to_lowercase()).collect();
     let first = words.first()?.as_bytes();
     let rank = |at: usize| words.get(at).and_then(|word| word.as_bytes().get(1).copied());
-    let are_cells = words.iter().all(|word| othello::is_cell(word) || othello::is_pass(word));
+    let cells = words.iter().take_while(|it| othello::is_cell(it) || othello::is_pass(it)).count();
     let opens_othello = OPENINGS.iter().any(|cell| first.starts_with(cell.as_bytes()));
     // `1. c4 c5` is chess too, but no pawn goes past the middle at once, and pieces move in the end.
-    let is_no_chess = rank(0) > Some(b'4')
-        || are_cells && (rank(1).is_some_and(|rank| rank < b'5') || words.len() > 24);
+    let is_no_chess =
+        rank(0) > Some(b'4') || cells > 1 && rank(1).is_some_and(|rank| rank < b'5') || cells > 24;
     match first {
         [b'1'..=b'9', b'-' | b'x', b'0'..=b'9', ..]
         | [b'0'..=b'9', b'0'..=b'9', b'-' | b'x', b'0'..=b'9', ..] => Some(Pdn),

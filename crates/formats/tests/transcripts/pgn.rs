@@ -57,7 +57,8 @@ fn letter_case_tells_a_bishop_from_a_pawn_unless_the_game_ignores_it() {
     let position = "4k1n1/8/8/8/8/2p5/1P6/4B2K b - - 0 1";
     let last = |moves| read(&CHESS, from(position, moves)).line.moves()[1].text.clone();
     assert_eq!([last("Nf6 bxc3"), last("Nf6 Bxc3")], ["b2c3", "e1c3"]);
-    assert!(refusal(&CHESS, &from(position, "nf6 bxc3")).contains("could be Bxc3 or bxc3"));
+    let message = refusal(&CHESS, &from(position, "nf6 bxc3"));
+    assert!(["is ambiguous", "b2xc3", "Bexc3"].iter().all(|it| message.contains(it)), "{message}");
     assert!(refusal(&CHESS, "1. b4 e5 2. Bb5").ends_with("no bishop can go to b5"));
     assert!(refusal(&CHESS, "1. e4 Nf6 2. bc4").ends_with("no pawn there can go to c4"));
     assert_eq!(texts(&read(&CHESS, "1. e4 e5 2. bc4").line), "e2e4 e7e5 f1c4");

@@ -29,11 +29,6 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     let (mut settings, other) =
         match player::read("--player", &args.player, global, &mut global.rng())? {
             Contestant::Computer(settings) => (settings, None),
-            Contestant::Outside(_) if args.review => {
-                return Err(Failure::new(
-                    "in --player: an outside engine can't review; try `auto`",
-                ));
-            }
             Contestant::Outside(other) => (Settings::default(), Some(other)),
             Contestant::Human => {
                 return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
@@ -43,7 +38,7 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     let mut start = Start::new(game, &args.start, session)?;
     if args.review {
         return super::save::with_review(start, args.save.as_deref(), session, |start| {
-            super::review::run(start, settings, args.quiet, session)
+            super::review::run(start, settings, other, args.quiet, session)
         });
     }
     start.line.check_texts()?;

@@ -104,6 +104,22 @@ fn stockfish_analyzes_and_is_compared() {
 }
 
 #[test]
+fn stockfish_reviews_a_game() {
+    let Some(_) = outside::program("stockfish") else { return };
+    let args = [
+        "analyze",
+        "chess",
+        "--review",
+        "--moves",
+        "e2e4 e7e5 d1h5 b8c6 f1c4 g8f6 h5f7",
+        "--player",
+    ];
+    let run = run_typing(&[&args[..], &[STOCKFISH]].concat(), b"");
+    assert!(run.status == 0 && run.out.contains("g8f6??") && !run.out.contains("h5f7?"), "{run:?}");
+    failure(&[&args[..], &[GNUGO]].concat(), 1, "no scores");
+}
+
+#[test]
 fn gnu_go_plays_whole_games_and_from_setup_stones() {
     let Some(_) = outside::program("gnugo") else { return };
     let played = whole_game("go:size=5,komi=0.5", GNUGO, "random", &[]);

@@ -1,20 +1,22 @@
 //! `analyze --review`: each move of a game against the best.
 
 mod marks;
+mod outside;
 mod writer;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use plyground::{
-    Analysis, Engine, Fault, Game, Judgement, Limits, Line, Method, Move, Player, Remark, Score,
-    Settings,
+    Analysis, Engine, Game, Judgement, Limits, Line, Method, Move, Player, Remark, Score, Settings,
 };
+use plyground_protocol::client::OutsideSettings;
 
 use super::report::{Failure, Report};
 use super::start::Start;
 use super::{Session, interrupt};
 use marks::Scale;
+use outside::OutsideJudge;
 use writer::Writer;
 
 /// For each search if the player has no limit, and for a second look before a move is marked.
@@ -39,10 +41,12 @@ struct Entry<A> {
     mark: Option<Judgement>,
 }
 
-/// The report, and a remark on each marked move by its index.
+/// The report, and a remark on each marked move by its index. An `outside` engine takes the
+/// place of our search.
 pub fn run<G: Game>(
     start: Start<'_, G>,
     mut settings: Settings,
+    outside: Option<OutsideSettings>,
     quiet: bool,
     session: &Session,
 ) -> Result<(Report, BTreeMap<usize, Remark>), Failure> {
@@ -53,8 +57,9 @@ pub fn run<G: Game>(
     if settings.method == Method::Random {
         return Err(Failure::new("in --player: `random` can't judge moves; try `auto`"));
     }
+    let mut outside = outside.map(|it| OutsideJudge::new(it, FIRST_LOOK, session)).transpose()?;
     let mut looks = vec![settings.limits];
-    if settings.limits == Limits::default() {
+    if settings.limits == Limits::default() && outside.is_none() {
         looks.push(settings.limits);
         (looks[0].time, looks[1].time) = (Some(FIRST_LOOK), Some(SECOND_LOOK));
     }
@@ -64,12 +69,19 @@ pub fn run<G: Game>(
     interrupt::so_far(writer.report(&[]));
 
     let (scale, mut engine) = (Scale::of(game), Engine::new(game, settings));
+    let mut search = |limits, line: &Line<'_, G>, only: &[Move<G::Action>]| match &mut outside {
+        Some(judge) => judge.search(line, only),
+        None => {
+            engine.set_limits(limits);
+            Ok(engine.search_among(line, only, &interrupt::STOP, |_| {})?)
+        }
+    };
     let mut line = Line::starting_at(game, start.line.states()[0].clone());
     let (mut entries, mut reported) = (Vec::new(), None::<Instant>);
     for played in moves {
-        let mut entry = weigh(&mut engine, looks[0], &mut line, played, &scale)?;
+        let mut entry = weigh(&mut search, looks[0], &mut line, played, &scale)?;
         if let Some(&limits) = looks.get(1).filter(|_| entry.mark.is_some()) {
-            entry = weigh(&mut engine, limits, &mut line, played, &scale)?;
+            entry = weigh(&mut search, limits, &mut line, played, &scale)?;
         }
         // A search that was cut short would mark the move wrongly.
         if interrupt::stopped() {
@@ -94,15 +106,18 @@ pub fn run<G: Game>(
 /// Searches for the best move and then, if that is another, the move played. Both searches start
 /// from the same position, so they see equally far, and an extra turn changes no sign.
 fn weigh<G: Game>(
-    engine: &mut Engine<'_, G>,
+    search: &mut impl FnMut(
+        Limits,
+        &Line<'_, G>,
+        &[Move<G::Action>],
+    ) -> Result<Analysis<G::Action>, Failure>,
     mut limits: Limits,
     line: &mut Line<'_, G>,
     played: &Move<G::Action>,
     scale: &Scale,
-) -> Result<Entry<G::Action>, Fault> {
+) -> Result<Entry<G::Action>, Failure> {
     let forced = line.legal_moves()?.len() == 1;
-    engine.set_limits(limits);
-    let best = engine.search(line, &interrupt::STOP, |_| {})?;
+    let best = search(limits, line, &[])?;
     let (mover, text) = (line.to_move(), played.text.clone());
     let mut entry =
         Entry { mover, text, forced, played: best, better: None, loss: 0.0, mark: None };
@@ -115,11 +130,9 @@ fn weigh<G: Game>(
     if let Score::Estimate(_) = entry.played.value {
         limits.depth = Some(entry.played.depth);
         limits.time = limits.time.map(|time| time.saturating_mul(TO_CATCH_UP));
-        engine.set_limits(limits);
-        let only = entry.played.best.as_slice();
-        entry.played = engine.search_among(line, only, &interrupt::STOP, |_| {})?;
+        entry.played = search(limits, line, entry.played.best.as_slice())?;
     }
-    let own = engine.search_among(line, std::slice::from_ref(played), &interrupt::STOP, |_| {})?;
+    let own = search(limits, line, std::slice::from_ref(played))?;
     let best = std::mem::replace(&mut entry.played, own);
     if scale.is_worse(&entry.played, &best) {
         (entry.loss, entry.mark) = scale.judge(&entry.played, &best);

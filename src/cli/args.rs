@@ -25,7 +25,9 @@ It may also be a hand-written game, a classic script, a plug-in or a tree:
   native:reversi    old.sgs    ./mine.so    lecture.efg    \"[[3,5],[2,9]]\"
 
 PLAYER is human, auto, random, minimax, alphabeta, montecarlo or mcts, with settings after a colon:
-  auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1";
+  auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1
+Or an outside engine:
+  uci:cmd=stockfish,time=100ms    \"gtp:cmd=gnugo --mode gtp\"";
 
 /// Describe a two-player board game in a page of rules, and get a fast opponent.
 #[derive(Parser)]

@@ -13,6 +13,9 @@ use super::{Session, interrupt};
 pub struct CheckArgs {
     #[command(flatten)]
     pub game: GameArg,
+    /// Fail on a warning too, such as a rule that never fires
+    #[arg(long)]
+    pub strict: bool,
 }
 
 pub fn run<G: Game>(game: &G, args: &CheckArgs, session: &Session) -> Report {
@@ -38,8 +41,16 @@ pub fn run<G: Game>(game: &G, args: &CheckArgs, session: &Session) -> Report {
     if !warnings.is_empty() {
         text += &format!("; {}", counted(warnings.len() as u64, "warning"));
     }
-    let json = json!({ "ok": true, "problems": [], "warnings": warnings, "playouts": games });
     let message = warnings_text(&session.warnings) + &findings_text("warning", &trial.warnings);
+    if args.strict && !warnings.is_empty() {
+        let count = counted(warnings.len() as u64, "warning");
+        let mut failure = Failure::new(format!("{title} has {count}, and `--strict` allows none"));
+        failure.problems = warnings;
+        let mut report = failed(failure, &Problems::default());
+        report.message = format!("{}\n\n{}", message.trim_end(), report.message);
+        return report;
+    }
+    let json = json!({ "ok": true, "problems": [], "warnings": warnings, "playouts": games });
     Report { message, ..Report::new(json, text + ".") }
 }
 

@@ -14,6 +14,7 @@ use super::player::{self, Contestant};
 use super::report::{
     Failure, Report, grouped, legal_moves_text, payoff_json, result_text, wrapped,
 };
+use super::save::Saver;
 use super::start::Start;
 use super::verdict::{verdict_json, verdict_text};
 use super::worth::Worth;
@@ -26,19 +27,24 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
     let mut read = |flag, text| player::read(flag, text, session.global, &mut rng);
     let players = [read("--first", &args.first)?, read("--second", &args.second)?];
     let start = Start::new(game, &args.start, session)?;
+    let saver = args.save.as_deref().map(|path| Saver::new(path, game, &start.info, session));
+    let saver = saver.transpose()?;
     let [first, second] = players;
     let engines =
         [seat("--first", first, &start, session)?, seat("--second", second, &start, session)?];
     let mut advice = Settings::default();
     advice.seed = rng.word();
     let mut table = Table {
+        resumed_at: start.line.moves().len(),
         start,
         names: game.info().players,
         engines,
         loss: None,
+        saver,
         adviser: Engine::new(game, advice),
         output: session.output,
     };
+    table.sign([&args.first, &args.second]);
     let report = match table.play() {
         Ok(payoff) => table.report(payoff),
         Err(Stop::Left) => table.report(None),
@@ -117,6 +123,9 @@ struct Table<'g, G: Game> {
     /// `None` for a person.
     engines: [Option<Competitor<'g, G>>; 2],
     loss: Option<Loss>,
+    saver: Option<Saver>,
+    /// How many moves there were at the start.
+    resumed_at: usize,
     /// Gives hints.
     adviser: Engine<'g, G>,
     output: Output,
@@ -133,6 +142,7 @@ impl<G: Game> Table<'_, G> {
         // Between two programs, a board for each move is of use only to someone watching.
         let watched = people || io::stdout().is_terminal();
         loop {
+            self.save()?;
             let payoff = self.start.line.payoff()?;
             let ended = payoff.is_some() || self.loss.is_some() || self.start.line.at_move_limit();
             if watched || ended {
@@ -165,6 +175,29 @@ impl<G: Game> Table<'_, G> {
                 Err(other) => return Err(Stop::Failed(other.into())),
             }
         }
+    }
+
+    /// Names the players in the record. A person who resumes a game keeps the name that it has.
+    fn sign(&mut self, given: [&str; 2]) {
+        let own_names = self.engine_names().map(|name| name.map(String::from));
+        let Some(saver) = &mut self.saver else { return };
+        for (side, name) in saver.info.players.iter_mut().enumerate() {
+            if self.engines[side].is_some() || name.is_empty() {
+                *name = own_names[side].clone().unwrap_or_else(|| given[side].into());
+            }
+        }
+    }
+
+    fn save(&mut self) -> Result<(), Stop> {
+        let verdict = self.saver.as_ref().and_then(|_| self.verdict());
+        let line = &self.start.line;
+        let Some(saver) = &mut self.saver else { return Ok(()) };
+        // A result that the record came with, such as a resignation, stands until play goes on.
+        if verdict.is_some() || line.moves().len() != self.resumed_at {
+            saver.info.verdict = verdict;
+        }
+        saver.info.remarks.retain(|&index, _| index < line.moves().len());
+        saver.write(line).map_err(Stop::Failed)
     }
 
     /// The result, by the rules or by a loss, once there is one.

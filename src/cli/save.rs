@@ -1,7 +1,7 @@
 //! `--save`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use plyground::{Game, Line, RecordFormat, RecordInfo, Remark, write_record};
@@ -12,21 +12,21 @@ use super::start::Start;
 use super::{Session, output, record};
 
 /// A file that a game may be written to, again and again.
-pub struct Saver<'a> {
-    path: &'a Path,
+pub struct Saver {
+    path: PathBuf,
     format: RecordFormat,
     /// What the record says besides its moves.
     pub info: RecordInfo,
 }
 
-impl<'a> Saver<'a> {
+impl Saver {
     /// Refuses a file that holds more than a new record would. `info` is that of the start.
     pub fn new<G: Game>(
-        path: &'a Path,
+        path: &Path,
         game: &G,
         info: &RecordInfo,
         session: &Session,
-    ) -> Result<Saver<'a>, Failure> {
+    ) -> Result<Saver, Failure> {
         if let Some(loss) = what_is_lost(path, game) {
             let path = path.display();
             return Err(Failure::new(format!("won't replace {path}: {loss}; choose another name")));
@@ -39,14 +39,14 @@ impl<'a> Saver<'a> {
             info.tags.push(("Date".into(), now[..10].replace('-', ".")));
         }
         let format = RecordFormat::of_path(path).unwrap_or(RecordFormat::Plyground);
-        Ok(Saver { path, format, info })
+        Ok(Saver { path: path.into(), format, info })
     }
 
     pub fn write<G: Game>(&self, line: &Line<'_, G>) -> Result<(), Failure> {
         let text = write_record(self.format, line, &self.info).map_err(|error| {
             Failure::new(format!("can't write {}: {error}", self.path.display()))
         })?;
-        output::save(self.path, text)
+        output::save(&self.path, text)
     }
 }
 

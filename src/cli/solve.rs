@@ -11,6 +11,9 @@ use super::report::{
 use super::start::Start;
 use super::{Session, interrupt, player};
 
+/// Moves of the line in the text; the JSON has all.
+const LONGEST_LINE: usize = 300;
+
 #[derive(Args)]
 pub struct SolveArgs {
     #[command(flatten)]
@@ -98,7 +101,9 @@ fn report<G: Game>(game: &G, mover: Player, solution: &Solution<G::Action>) -> R
         Some(best) => format!("Best move: none proved; {best} is legal"),
     });
     if line.len() > 1 {
-        lines.push(wrapped("Line:     ", line.iter().map(String::as_str), 11));
+        let cut = (line.len() > LONGEST_LINE).then_some("...");
+        let shown = line.iter().take(LONGEST_LINE).map(String::as_str).chain(cut);
+        lines.push(wrapped("Line:     ", shown, 11));
     }
     lines.push(format!("Search:    {}, {seconds:.3} s", counted(*nodes, "node")));
     Report::new(json, lines.join("\n"))

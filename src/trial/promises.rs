@@ -27,7 +27,8 @@ pub(super) fn candidates<G: Game>(game: &G, state: &G::State, cx: &mut Context) 
         // Rules that list one choice twice are better told of the text that the two moves share.
         if !seen.insert(action) {
             let in_a_file = game.describe(state, action, cx)?.place.is_some();
-            require!(cx, in_a_file, "`actions` lists an action twice: {action:?}");
+            let text = game.action_text(state, action, cx)?;
+            require!(cx, in_a_file, "`actions` lists an action twice: `{text}`");
             continue;
         }
         if let Some(count) = count {

@@ -252,3 +252,12 @@ fn check_takes_hand_written_games() {
         assert_eq!(json(&["check", game])["warnings"], json!([]));
     }
 }
+
+#[test]
+fn a_strict_check_fails_on_a_warning() {
+    let folder = Folder::new();
+    let endless = folder.file("endless.game", "players A, B\nmove wait { }");
+    let found = failure(&["check", &endless, "--strict"], 1, "`--strict` allows none");
+    assert!(found["ok"] == false && found["problems"][0]["kind"] == "unfinished", "{found}");
+    assert_eq!(json(&["check", "nim", "--strict"])["ok"], true);
+}

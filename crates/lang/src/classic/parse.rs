@@ -214,7 +214,24 @@ impl<'s> Parser<'s, '_, '_> {
                     &format!("end its block with `{closer}`"),
                 );
             }
+            let (returns, before) = (self.keyword() == "return", self.at);
             self.stmt(into)?;
+            // What follows a bare `return` is its value or is never reached, and we can't tell which.
+            let others = [
+                "}", "end", "endblock", "if", "while", "return", "break", "continue", "{", "block",
+            ];
+            if returns
+                && self.at == before + 1
+                && !others.contains(&self.keyword())
+                && !self.at_boundary()
+            {
+                let help = "put its value on the same line, or remove what follows it";
+                return self.error(
+                    self.last(),
+                    "what follows this `return` is never reached",
+                    help,
+                );
+            }
         }
         if !self.keyword().starts_with(closer) {
             let help = "`{` goes with `}`, and `block` with `end`";
@@ -267,7 +284,8 @@ impl<'s> Parser<'s, '_, '_> {
                 return self.error(first, &format!("`{word}` isn't supported"), help);
             }
             _ if self.peek().kind != Kind::Word && word != "$" => {
-                return self.unexpected("a statement", "write a call, an assignment or `return`");
+                let help = "write a call, an assignment or `return`; a statement stays on one line";
+                return self.unexpected("a statement", help);
             }
             _ => StmtKind::Do(self.expr()?),
         };

@@ -16,6 +16,7 @@ fn mistakes_in_a_function() {
     for (body, column, part) in [
         ("x = 3", 5, "`{3}`"),
         ("x = {1} + {2}", 9, "`add(a, b)`"),
+        ("return\nadd({1}, {2})", 1, "put its value on the same line"),
         ("x = {1.5}", 5, "fractions"),
         ("x = {1, 2}", 5, "vectors"),
         ("x = {3000000000}", 5, "too large"),

@@ -43,13 +43,15 @@ impl Plugin {
     ) -> Checked<Tally> {
         let mut tally = Tally::default();
         while let (Some(playouts), 1..) = (self.table.playouts, games) {
-            let batch = Batch { from, games: self.batch_size(games), seed: rng.word() };
+            // A call that is declined takes no seed, so the same games are played without it.
+            let mut after = rng.clone();
+            let batch = Batch { from, games: self.batch_size(games), seed: after.word() };
             match self.run_batch(("`playouts`", playouts), batch, None, cx) {
                 Ok(Some(more)) => tally += more,
                 Ok(None) => break,
                 Err(fault) => return Err(self.find_trail(fault, batch, buffers, cx)),
             }
-            games -= batch.games;
+            (games, *rng) = (games - batch.games, after);
         }
         tally += playouts_by_steps(self, from, games, rng, buffers, cx)?;
         Ok(tally)
@@ -70,10 +72,14 @@ impl Plugin {
         buffers: &mut Buffers<Plugin>,
         cx: &mut Context,
     ) -> Checked<Tally> {
-        match self.run_listed(Batch { from, games: 1, seed: rng.word() }, list, cx)? {
-            Some(tally) => Ok(tally),
-            None => listed_playout_by_steps(self, from, list, rng, buffers, cx),
-        }
+        let mut after = rng.clone();
+        let Some(tally) =
+            self.run_listed(Batch { from, games: 1, seed: after.word() }, list, cx)?
+        else {
+            return listed_playout_by_steps(self, from, list, rng, buffers, cx);
+        };
+        *rng = after;
+        Ok(tally)
     }
 
     /// Plays a batch that faulted again, so that the fault has the moves that led to it.

@@ -166,6 +166,9 @@ fn play_that_our_rules_would_not_allow_is_bridged() {
         ("(;SZ[3];B[aa];W[];B[];W[bb])", "a3 b2", "move 4"),
         ("(;SZ[3];B[aa];W[];B[];B[bb])", "a3 pass b2", "out of turn"),
         ("(;SZ[3];B[aa];W[];B[];W[];B[])", "a3 pass pass", ""),
+        ("(;SZ[3];B[aa];W[bb];B[];W[]AE[aa])", "a3 b2 pass pass", "stay on"),
+        ("(;SZ[3];B[aa];W[bb];B[];W[];AE[aa])", "a3 b2 pass pass", "stay on"),
+        ("(;SZ[3];B[aa];W[bb];AE[aa])", "", "set up anew after move 2"),
         ("(;SZ[3];B[];B[aa])", "a3", "move 2"),
         (
             "(;SZ[2];B[ab];W[ba];B[bb];W[aa];B[ab];W[bb];B[ab];W[aa])",
@@ -241,6 +244,7 @@ fn odd_spelling_reads_like_a_clean_file() {
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for odd in [
         &utf16[..],
+        "(\nSZ[5]PB[José]AB[cc];W[ab]C[a\nb];B[])".as_bytes(),
         "\u{feff} (\r\n; gm [ 1 ]\tsz[5] pb[Jo\\\r\nsé] ab[CC] ; w[AB] c[a\r\nb] ; b[ ] )"
             .as_bytes(),
         b"(;GaMe[1]SiZe[5]PlayerBlack[Jos\xe9]AddBlack[cc];White[ab]Comment[\\a\nb];Black[tt])",

@@ -66,7 +66,9 @@ impl<'g, G: Game + ?Sized> Replay<'_, 'g, G> {
             let taken = &rest[..before.len() + after.len().min(1) + tail.count()];
             rest = &rest[taken.len()..];
 
-            if self.number < most || most == 0 {
+            if self.clears_the_dead(taken, rest) {
+                self.note("the stones that are taken off after the last pass stay on".into());
+            } else if self.number < most || most == 0 {
                 self.set_up(taken, next.and_then(|next| self.mover(next)))?;
             }
             taken.iter().filter(|it| !own(it)).for_each(|it| self.remark(it));
@@ -77,6 +79,22 @@ impl<'g, G: Game + ?Sized> Replay<'_, 'g, G> {
             }
             taken.iter().filter(|it| own(it)).for_each(|it| self.remark(it));
         }
+    }
+
+    /// Whether `taken` only takes stones off as passes end the game, which is how some editors score
+    /// it. Starting anew there would lose every move.
+    fn clears_the_dead(&self, taken: &[Property], rest: &[Property]) -> bool {
+        let has = |name: &str| taken.iter().any(|it| it.name == name);
+        let is_pass =
+            |it: &Property| self.grid.play(&it.value().to_lowercase()) == Some(Play::Pass);
+        let is_quiet = |it: &Property| {
+            !matches!(it.name.as_str(), "AB" | "AW") && (self.mover(it).is_none() || is_pass(it))
+        };
+        self.grid.notation == Notation::Go
+            && self.number > 0
+            && has("AE")
+            && (self.passes > 0 || has("B") || has("W"))
+            && taken.iter().chain(rest).all(is_quiet)
     }
 
     /// Whose move a property is, if it is one.

@@ -62,7 +62,8 @@ pub(super) fn next(input: &mut Input<'_>) -> Option<Result<Tree, RecordError>> {
         let line = input.line();
         if input.take()? == b'(' {
             input.skip_space();
-            if input.peek() == Some(b';') {
+            // Some publishers leave out the first `;`.
+            if matches!(input.ahead(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]) {
                 let encoding = input.unicode.then_some(UTF_8);
                 let (tree, error) = (Tree::default(), None);
                 return Some(

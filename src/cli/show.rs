@@ -31,7 +31,6 @@ pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Repo
         text += &(wrapped(&lead, moves.iter().map(String::as_str), 2) + "\n");
     }
     text += &format!("Position: {position}");
-    let played: Vec<_> = line.moves().iter().map(|played| played.text.as_str()).collect();
     let mut json = json!({
         "position": position,
         "general_position": general_position_text(game, line.state()),
@@ -40,13 +39,12 @@ pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Repo
         "moves": moves,
         "over": payoff.is_some(),
         "payoff": payoff_json(game, payoff),
-        "played": played,
     });
     if session.record.is_some() {
+        let played: Vec<_> = line.moves().iter().map(|played| played.text.as_str()).collect();
         let RecordInfo { players, verdict, tags, .. } = &start.info;
         let tags: Map<_, _> = tags.iter().map(|(name, it)| (name.clone(), json!(it))).collect();
-        json["record"] =
-            json!({ "players": players, "result": verdict_json(*verdict), "tags": tags });
+        json["record"] = json!({ "moves": played, "players": players, "result": verdict_json(*verdict), "tags": tags });
     }
     Ok(Report { picture: picture.text(session.output.colour), ..Report::new(json, text) })
 }

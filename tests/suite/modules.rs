@@ -130,3 +130,18 @@ fn only_rules_are_built_and_never_over_themselves() {
     assert_eq!(fs::read_to_string(rules).unwrap(), text);
     assert_eq!(names(&folder), ["a.game", "b.game", "link.so", "out.so"]);
 }
+
+#[test]
+fn a_module_takes_the_same_seeds_from_the_middle_of_a_move() {
+    let folder = Folder::new();
+    let rules = "players A, B\nboard square(3, 3)\npiece man\n\
+        move one(at in empty) { put(man, at); continue with two() }\n\
+        step two(at in empty) { put(man, at); if has_line(mine, 3) { win } }";
+    let (rules, module) = (folder.file("two.game", rules), folder.path("two.so"));
+    json(&["build", &rules, "-o", &module]);
+    let [ours, theirs] = [module, rules].map(|game| {
+        let found = json(&["analyze", &game, "--player", "mcts:playouts=60", "--seed", "1"]);
+        [found["value"].clone(), found["nodes"].clone(), found["line"].clone()]
+    });
+    assert_eq!(ours, theirs);
+}

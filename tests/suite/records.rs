@@ -35,7 +35,7 @@ fn a_saved_game_opens_as_it_ended() {
         let played = json(&[&["play", game, "--save", &path], &RANDOM[..]].concat());
         for shown in [json(&["show", "--record", &path]), json(&["show", game, "--record", &path])]
         {
-            assert_eq!(shown["played"], played["moves"], "{game} as {extension}");
+            assert_eq!(shown["record"]["moves"], played["moves"], "{game} as {extension}");
             assert_eq!(shown["payoff"], played["payoff"], "{game} as {extension}");
             assert_eq!(shown["record"]["result"]["ending"], "normal", "{game} as {extension}");
         }
@@ -54,7 +54,7 @@ fn a_game_is_saved_after_every_move_and_resumes_after_a_kill() {
     assert!(lines.by_ref().any(|line| line.ends_with("> position")));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(json(&["show", &path])["played"], json!(["a1", "a2", "b1"]));
+    assert_eq!(json(&["show", &path])["record"]["moves"], json!(["a1", "a2", "b1"]));
 
     let resumed = ["play", "--record", &path, "--second", "human", "--save", &path, "--json"];
     let played = run_typing(&resumed, b"undo\nb1\nb2\nc1\n").json();
@@ -110,7 +110,7 @@ fn a_game_and_a_move_are_picked_from_a_collection() {
     assert_eq!((&first["payoff"], &first["record"]["players"][0]), (&json!(-1), &json!("Anna")));
     assert!(run(&["show", &path]).err.contains("`--game 2` is the next"));
     let cut = json(&["show", &path, "--move", "3"]);
-    assert_eq!(cut["played"], json!(["f2f3", "e7e5", "g2g4"]));
+    assert_eq!(cut["record"]["moves"], json!(["f2f3", "e7e5", "g2g4"]));
     let search = ["--move", "3", "--player", "alphabeta:depth=2"];
     assert_eq!(json(&[&["analyze", "--record", &path], &search[..]].concat())["best"], "d8h4");
     assert_eq!(json(&["perft", &path, "1", "--move", "0", "--moves", "e2e4"])["leaves"], 20);
@@ -118,7 +118,7 @@ fn a_game_and_a_move_are_picked_from_a_collection() {
     // The second game goes on after a repetition, and then breaks the rules.
     let broken = failure(&["show", &path, "--game", "2"], 1, "Ke7");
     assert_eq!(broken["problems"][0]["line"], 9);
-    assert_eq!(json(&["show", &path, "--game", "2", "--move", "9"])["played"][8], "e2e4");
+    assert_eq!(json(&["show", &path, "--game", "2", "--move", "9"])["record"]["moves"][8], "e2e4");
 
     failure(&["show", &path, "--game", "3"], 1, "has only 2 games");
     failure(&["show", &path, "--move", "5"], 1, "has only 4 moves");

@@ -1,6 +1,7 @@
 //! The choice of method for `auto`.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use plyground_core::Game;
 
@@ -13,6 +14,8 @@ use crate::{Analysis, Evaluator, Method, Objective, traps};
 
 /// The eighths of the budget for an attempt at a proof.
 const TO_PROVE: u32 = 1;
+/// A search that goes on until it is stopped makes the attempt of one with this much time.
+const AS_IF: Duration = Duration::from_secs(4);
 /// Where the limit is in playouts, each is worth this many nodes to an attempt at a proof.
 const NODES_PER_PLAYOUT: u64 = 32;
 
@@ -40,8 +43,10 @@ impl<G: Game, E: Evaluator<G>> Engine<'_, G, E> {
                 alphabeta::search(task, means, &mut Level, reporter)
             })
         };
+        request.limits.time =
+            limits.time.map(|time| if time == Duration::MAX { AS_IF } else { time });
         let mut attempt = prove(request, TO_PROVE)?;
-        request.rank = rank;
+        (request.rank, request.limits.time) = (rank, limits.time);
         if !attempt.proven && attempt.distance.is_none() && !request.stop.load(Relaxed) {
             request.limits = limits;
             return self.mcts(request, self.settings.memory - table_bytes);

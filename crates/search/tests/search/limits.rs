@@ -52,6 +52,15 @@ fn stop_is_heeded_within_a_node_or_a_playout() {
 }
 
 #[test]
+fn auto_without_end_gives_up_on_a_proof() {
+    let (game, stop) = (Nim::new(1_000_000, 200), AtomicBool::new(false));
+    let endless = settings(Method::Auto, |to| (to.time, to.nodes) = (Some(Duration::MAX), None));
+    let until_playouts = |so_far: &Analysis<_>| stop.store(so_far.playouts > 0, SeqCst);
+    let analysis = Engine::new(&game, endless).search(&Line::new(&game), &stop, until_playouts);
+    assert_eq!(analysis.unwrap().method, Method::Mcts);
+}
+
+#[test]
 fn the_longest_games_fit_a_small_stack() {
     let work = || {
         for method in [Method::Auto, Method::Minimax, Method::AlphaBeta] {

@@ -93,7 +93,7 @@ impl Writer {
                 self.pick(&["break", "continue", "continue"])
             ),
             1 if depth < 3 && self.loops > 0 => {
-                format!("{}\n", self.pick(&["break", "continue", "return"]))
+                format!("{}\n", self.pick(&["break", "continue", "block\nreturn\nend"]))
             }
             1 if depth < 3 => format!("return {}\n", self.expr(2)),
             2 | 3 if !self.pure => format!("{} # note\n", self.change(3)),

@@ -44,14 +44,17 @@ impl Plugin {
         let mut tally = Tally::default();
         while let (Some(playouts), 1..) = (self.table.playouts, games) {
             // A call that is declined takes no seed, so the same games are played without it.
-            let mut after = rng.clone();
-            let batch = Batch { from, games: self.batch_size(games), seed: after.word() };
+            let before = rng.clone();
+            let batch = Batch { from, games: self.batch_size(games), seed: rng.word() };
             match self.run_batch(("`playouts`", playouts), batch, None, cx) {
                 Ok(Some(more)) => tally += more,
-                Ok(None) => break,
+                Ok(None) => {
+                    *rng = before;
+                    break;
+                }
                 Err(fault) => return Err(self.find_trail(fault, batch, buffers, cx)),
             }
-            (games, *rng) = (games - batch.games, after);
+            games -= batch.games;
         }
         tally += playouts_by_steps(self, from, games, rng, buffers, cx)?;
         Ok(tally)
@@ -72,14 +75,14 @@ impl Plugin {
         buffers: &mut Buffers<Plugin>,
         cx: &mut Context,
     ) -> Checked<Tally> {
-        let mut after = rng.clone();
-        let Some(tally) =
-            self.run_listed(Batch { from, games: 1, seed: after.word() }, list, cx)?
-        else {
-            return listed_playout_by_steps(self, from, list, rng, buffers, cx);
-        };
-        *rng = after;
-        Ok(tally)
+        let before = rng.clone();
+        match self.run_listed(Batch { from, games: 1, seed: rng.word() }, list, cx)? {
+            Some(tally) => Ok(tally),
+            None => {
+                *rng = before;
+                listed_playout_by_steps(self, from, list, rng, buffers, cx)
+            }
+        }
     }
 
     /// Plays a batch that faulted again, so that the fault has the moves that led to it.

@@ -1,0 +1,3 @@
+//! Matches, their statistics, and play-testing, for any [`Game`](plyground_core::Game).
+//!
+//! Internal: use the `plyground` crate. This crate knows neither the terminal nor the rule language.

@@ -1,0 +1,89 @@
+//! Numbered jobs on several threads.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+/// How often the calling thread looks at the stop flag and the deadline.
+const GLANCE: Duration = Duration::from_millis(2);
+/// As much as a main thread has, and more: searches recurse.
+const STACK: usize = 16 << 20;
+
+/// Does the job with a number, on one thread, and may keep state from job to job. It gives `None`
+/// if it gave up because the flag was set.
+pub type Worker<'w, T> = Box<dyn FnMut(u64, &AtomicBool) -> Option<T> + 'w>;
+
+/// How jobs are run.
+#[derive(Clone, Copy, Debug)]
+pub struct Pool<'a> {
+    /// How many run at once.
+    pub threads: usize,
+    /// Ends the run when it is set. It is never written.
+    pub stop: &'a AtomicBool,
+    /// Ends the run when it comes.
+    pub deadline: Option<Instant>,
+}
+
+impl Pool<'_> {
+    /// Hands out `jobs` in order, to a worker that each thread makes for itself.
+    ///
+    /// `done` hears of each result on the calling thread, as they come, and may end the run. Jobs
+    /// in progress are then told to give up; `done` still hears of those that finish. The only
+    /// error is that a thread can't be started.
+    pub fn run<'w, T: Send>(
+        self,
+        jobs: &mut (dyn Iterator<Item = u64> + Send),
+        worker: &(dyn Fn() -> Worker<'w, T> + Sync),
+        done: &mut dyn FnMut(u64, T) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let (jobs, halt) = (&Mutex::new(jobs), &AtomicBool::new(self.is_over()));
+        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        thread::scope(|scope| {
+            let _guard = HaltOnPanic(halt);
+            // Without room to queue up, a result is with `done` before its worker goes on.
+            let (sender, results) = mpsc::sync_channel(0);
+            for _ in 0..self.threads.max(1) {
+                let sender = sender.clone();
+                let work = move || {
+                    let (_guard, mut own) = (HaltOnPanic(halt), None);
+                    while !halt.load(Relaxed)
+                        && let Some(job) = next()
+                        && let Some(result) = own.get_or_insert_with(worker)(job, halt)
+                        && sender.send((job, result)).is_ok()
+                    {}
+                };
+                let started = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+                started.inspect_err(|_| halt.store(true, Relaxed))?;
+            }
+            drop(sender);
+            loop {
+                let enough = match results.recv_timeout(GLANCE) {
+                    Ok((job, result)) => done(job, result).is_break(),
+                    Err(RecvTimeoutError::Timeout) => false,
+                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                };
+                if enough || self.is_over() {
+                    halt.store(true, Relaxed);
+                }
+            }
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        self.stop.load(Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// Keeps the other threads from playing on for hours before a panic is reported.
+struct HaltOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.store(true, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Tests of matches, statistics and play-testing.

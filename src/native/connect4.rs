@@ -18,6 +18,7 @@ impl Connect4 {
 
 const BOTTOM: u64 = 0x7f;
 const COLUMN_A: u64 = 0x0101_0101_0101;
+const ODD_ROWS: u64 = BOTTOM * 0x0001_0001_0001;
 const BOARD: u64 = BOTTOM * COLUMN_A;
 
 #[inline(always)]
@@ -27,6 +28,20 @@ fn has_line(discs: u64) -> bool {
         pairs & pairs >> (2 * step)
     };
     fours(1) | fours(7) | fours(8) | fours(9) != 0
+}
+
+/// One player's part of the same estimate as the rule file's.
+#[inline]
+fn strength(discs: u64, empty: u64, player: Player) -> i32 {
+    let gaps = |step: u32| {
+        let (up, down) = (discs << step & discs << (2 * step), discs >> step & discs >> (2 * step));
+        up & (discs << (3 * step) | discs >> step) | down & (discs >> (3 * step) | discs << step)
+    };
+    let threats = empty & (gaps(1) | gaps(7) | gaps(8) | gaps(9));
+    let own_rows = ODD_ROWS << (8 * player.index());
+    let count = |cells: u64| cells.count_ones() as i32;
+    let [one, three, five] = [0x08, 0x1c, 0x3e].map(|middle| count(discs & (middle * COLUMN_A)));
+    8 * count(threats) + 20 * count(threats & own_rows) + 3 * one + 2 * three + five
 }
 
 /// Takes a random cell out of `tops`, the lowest empty cell of each column, and puts in the next.
@@ -78,6 +93,12 @@ impl Placing for Connect4 {
         let (open, moves) = (from.open ^ disc | above, from.moves - u8::from(above == 0));
         let next = State::new(from.theirs, mine, from.mover.opponent(), open, moves);
         if has_line(mine) { next.ended_with(from.mover.sign() as i8) } else { next }
+    }
+
+    #[inline]
+    fn judge(&self, &State { mine, theirs, mover, .. }: &State) -> Option<i32> {
+        let empty = BOARD & !(mine | theirs);
+        Some(strength(mine, empty, mover) - strength(theirs, empty, mover.opponent()))
     }
 
     fn play_out(&self, from: &State, games: u64, rng: &mut Rng, mut note: impl Note) -> Tally {

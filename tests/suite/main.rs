@@ -24,6 +24,7 @@ mod review;
 #[cfg(unix)]
 mod signals;
 mod solving;
+mod strength;
 mod support;
 mod tree_command;
 mod tree_games;

@@ -139,6 +139,10 @@ impl<G: Game> Evaluator<G> for Level {
         Ok(0)
     }
 
+    fn is_informed(&self) -> bool {
+        false
+    }
+
     fn fork(&self) -> Option<Level> {
         Some(Level)
     }

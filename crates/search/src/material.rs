@@ -143,10 +143,16 @@ impl Material {
         let worth = |kind: &Kind| (UNIT + UNIT * kind.moves / kind.pieces.max(1)) as i32;
         let worth: Vec<i32> = self.kinds.iter().map(worth).collect();
         let wins = std::mem::take(&mut self.wins);
-        let ahead = wins.iter().filter(|(view, winner)| view.material(&worth, *winner) > 0).count();
+        let leads = || wins.iter().map(|(view, winner)| view.material(&worth, *winner));
+        let ahead = leads().filter(|&lead| lead > 0).count();
         // Where random games are mostly drawn, playouts say little, so weaker evidence will do.
         let quarters_needed = if 2 * wins.len() < self.games as usize { 2 } else { 3 };
-        if self.pieces_move() && ahead > 0 && 4 * ahead >= quarters_needed * wins.len() {
+        let decides = ahead > 0 && 4 * ahead >= quarters_needed * wins.len();
+        // A lead of one piece may only show who moved last.
+        let one = worth.iter().copied().min().unwrap_or(0);
+        let [won, lost] = [1, -1].map(|sign| leads().filter(|lead| sign * lead > one).count());
+        let helps = 4 * won >= wins.len().max(1) && 2 * won >= 3 * lost;
+        if self.pieces_move() && (decides || helps) {
             self.worth = worth;
         }
     }

@@ -134,6 +134,9 @@ pub struct Settings {
     pub plain: bool,
     /// Whether tuned alpha-beta follows noisy moves past its depth, as it does by default.
     pub quiescence: bool,
+    /// Whether tuned alpha-beta spends less on lines that look bad, as it does by default. It never
+    /// does under a limit on depth.
+    pub selective: bool,
     /// Among the best moves, prefer the one that does best against an opponent who looks only two
     /// moves ahead. Playouts give no exact ties, so they set no traps.
     pub traps: bool,
@@ -162,6 +165,7 @@ impl Default for Settings {
             rank: 0,
             plain: false,
             quiescence: true,
+            selective: true,
             traps: false,
             risk: 0.0,
         }

@@ -2,6 +2,9 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod judge;
+
+use judge::judge;
 
 use super::layout::Layout;
 use super::placing::{Note, PASS, Placing, State, play_out_by_states};
@@ -38,7 +41,6 @@ impl Default for Reversi {
     }
 }
 
-const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The bits from a cell to the next along each of the four lines through it.
 const STEPS: [u64; 4] = [1, 7, 8, 9];
 /// Where a disc can be turned along each line. Leaving out the sides keeps shifts from wrapping.
@@ -137,13 +139,6 @@ fn after(
 ) -> State {
     let gained = if cell == PASS { 0 } else { flips(from.mine, from.theirs, cell) | 1 << cell };
     state(from.theirs & !gained, from.mine | gained, from.mover.opponent(), targets)
-}
-
-#[inline(always)]
-fn judge(state: &State, targets: impl Fn(u64, u64) -> u64) -> i32 {
-    let strength = |discs: u64, open: u64| 8 * (discs & CORNERS).count_ones() + open.count_ones();
-    let replies = targets(state.theirs, state.mine);
-    strength(state.mine, state.open) as i32 - strength(state.theirs, replies) as i32
 }
 
 impl Placing for Reversi {

@@ -3,6 +3,7 @@
 mod order;
 mod root;
 mod search;
+mod selection;
 mod table;
 mod team;
 
@@ -26,6 +27,8 @@ const NARROW: u64 = 4;
 /// A leap is given up when the search has taken this many times the nodes that it had before. The
 /// next one waits for twice the depth.
 const LEAP_COST: u64 = 32;
+/// Selective passes are small in wide games too, so there a leap is risked less.
+const SELECTIVE_LEAP_COST: u64 = 2;
 /// Other threads join a search that has taken this many nodes or, on a time limit, this long.
 const NODES_ALONE: u64 = 20_000;
 const TIME_ALONE: Duration = Duration::from_millis(2);
@@ -37,6 +40,8 @@ pub(crate) struct Means<'a> {
     pub threads: usize,
     /// Whether to follow noisy moves past the depth.
     pub quiescence: bool,
+    /// Whether passes may reduce and prune, where there is no limit on depth.
+    pub selective: bool,
     /// Whether the move must be that of a finished pass, so that others can be compared with it.
     pub whole_passes: bool,
 }
@@ -48,6 +53,7 @@ pub(crate) fn search<G: Game>(
     reporter: &mut Reporter<'_, G>,
 ) -> Answer<G> {
     let (began, mut forks) = (Instant::now(), Vec::new());
+    let mut selective = means.selective && task.limits.depth.is_none() && evaluator.is_informed();
     let mut team = Team::new(task, means, evaluator, &mut forks);
     let node_limit = task.limits.nodes.unwrap_or(u64::MAX);
     let last_depth = task.limits.depth.unwrap_or(u32::MAX).min(team.leader().path.last_ply());
@@ -63,8 +69,10 @@ pub(crate) fn search<G: Game>(
             team.hire();
         }
         let depth = if leap { last_depth } else { found.depth + 1 };
-        let allowance = if leap { before.saturating_mul(LEAP_COST) } else { u64::MAX };
-        let plan = Plan { depth, last: &last, aspiration: Aspiration::after(&scores) };
+        let cost = if selective { SELECTIVE_LEAP_COST } else { LEAP_COST };
+        let allowance = if leap { before.saturating_mul(cost) } else { u64::MAX };
+        let aspiration = Aspiration::after(&scores);
+        let plan = Plan { depth, selective: selective && !leap, last: &last, aspiration };
         let pass = team.pass(&plan, node_limit.min(allowance))?;
         if !pass.finished && allowance < node_limit && !task.halt.is_due() {
             (leap, leap_from) = (false, 2 * found.depth);
@@ -94,9 +102,12 @@ pub(crate) fn search<G: Game>(
         let analysis = reporter.describe(&found, team.nodes(), 0, task.halt)?;
         reporter.announce(described.insert(analysis));
 
-        // A win further off than the depth may not be the shortest.
-        let is_final =
-            proved && found.distance <= Some(depth) && pass.ranking_is_final(task, depth);
+        // A win may not be the shortest if it is further off than the depth, or lines were left out.
+        let is_final = proved
+            && !plan.selective
+            && found.distance <= Some(depth)
+            && pass.ranking_is_final(task, depth);
+        selective &= !proved && pass.verdict.score.payoff() == 0;
         if depth == last_depth || is_final || task.is_late() {
             break;
         }

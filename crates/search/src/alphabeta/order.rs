@@ -49,10 +49,12 @@ pub(super) struct Order<A> {
     ranks: Vec<u128>,
     /// How many candidates have been asked for.
     asked: usize,
+    /// The rank of the last one given; the greatest for `first`.
+    rank: u128,
     /// Those that were searched without a cut-off.
     failed: Vec<A>,
     /// Those that another thread was searching, and how many of them have been given again.
-    put_off: Vec<usize>,
+    put_off: Vec<u128>,
     resumed: usize,
     /// The last actions to cause a cut-off at this distance from the root.
     killers: [Option<A>; 2],
@@ -65,6 +67,7 @@ impl<A: Copy + Eq> Order<A> {
             first: None,
             ranks: Vec::new(),
             asked: 0,
+            rank: 0,
             failed: Vec::new(),
             put_off: Vec::new(),
             resumed: 0,
@@ -133,32 +136,56 @@ impl<A: Copy + Eq> Order<A> {
         if self.asked == 2 {
             self.rank(path, credits)?;
         }
-        let index = if self.asked == 1 {
-            self.first
-        } else if self.ranks.is_empty() {
-            self.resumed += 1;
-            self.put_off.get(self.resumed - 1).copied()
+        let rank = if self.asked == 1 || self.ranks.is_empty() {
+            None
         } else if self.asked < 2 + PICKED {
             let best = (0..self.ranks.len()).max_by_key(|&at| self.ranks[at]);
-            best.map(|at| !(self.ranks.swap_remove(at) as u32) as usize)
+            best.map(|at| self.ranks.swap_remove(at))
         } else {
             if self.asked == 2 + PICKED {
                 self.ranks.sort_unstable();
             }
-            self.ranks.pop().map(|rank| !(rank as u32) as usize)
+            self.ranks.pop()
         };
+        let rank = match rank {
+            None if self.asked > 1 => {
+                self.resumed += 1;
+                self.put_off.get(self.resumed - 1).copied()
+            }
+            rank => rank,
+        };
+        self.rank = rank.unwrap_or(u128::MAX);
+        let index =
+            if self.asked == 1 { self.first } else { rank.map(|rank| !(rank as u32) as usize) };
         Ok(index.map(|index| (index, self.actions[index])))
     }
 
-    /// Whether the last candidate may be put off. None is put off twice.
+    /// Whether the last candidate may be put off. None is put off twice, and the first never.
     #[inline]
     pub fn can_put_off(&self) -> bool {
-        self.resumed == 0
+        self.resumed == 0 && self.asked > 1
     }
 
-    /// Gives a candidate again after all the others.
-    pub fn put_off(&mut self, index: usize) {
-        self.put_off.push(index);
+    /// Gives the last candidate again after all the others.
+    pub fn put_off(&mut self) {
+        self.put_off.push(self.rank);
+    }
+
+    /// Whether the last candidate is neither the first nor noisy.
+    #[inline]
+    pub fn is_quiet(&self) -> bool {
+        self.credit() < NOISY / 2
+    }
+
+    /// Whether it is no killer either.
+    #[inline]
+    pub fn is_ordinary(&self) -> bool {
+        self.credit() < KILLER / 4
+    }
+
+    #[inline]
+    fn credit(&self) -> i32 {
+        i32::MIN.wrapping_add_unsigned((self.rank >> 64) as u32)
     }
 
     fn rank<G: Game<Action = A>>(

@@ -15,6 +15,7 @@ const WIDENINGS: u32 = 2;
 /// What a pass is asked to do.
 pub(super) struct Plan<'p, A> {
     pub depth: u32,
+    pub selective: bool,
     /// The last finished pass, whose best move is searched first.
     pub last: &'p Pass<A>,
     pub aspiration: Option<Aspiration>,
@@ -46,6 +47,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         task: &Task<'a, G>,
         plan: &Plan<'_, G::Action>,
     ) -> Result<Pass<G::Action>, Fault> {
+        self.selective = plan.selective;
         if plan.last.ranked > 0 {
             return plan.last.rank_again(task, self, plan.depth);
         }

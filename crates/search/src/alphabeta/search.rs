@@ -9,6 +9,7 @@ use plyground_core::{Game, hash_of};
 
 use super::Means;
 use super::order::{Credits, Order};
+use super::selection::{Experience, Forecast, reduction};
 use super::table::{Hit, Key, Record, Table};
 use super::team::Board;
 use crate::Evaluator;
@@ -30,6 +31,8 @@ const DEPTH_TO_CLAIM: u32 = 3;
 /// A position on the path.
 struct Frame<A> {
     window: Window,
+    /// The ply at which its depth ends. Reductions bring it nearer.
+    horizon: u32,
     key: Key,
     /// The digest of the history. Rules see only how often each key has occurred, so it stands for all.
     history: u64,
@@ -37,6 +40,12 @@ struct Frame<A> {
     /// The index of the candidate being searched, and whether it has a null window.
     current: usize,
     scouting: bool,
+    /// How many children have been begun.
+    tried: u32,
+    /// The forecast that its search puts to the test.
+    forecast: Option<Forecast>,
+    /// Whether its quiet moves are taken to be too little, and left out.
+    hopeless: bool,
     /// Its name on the team's board, if it is there.
     claim: Option<u64>,
     /// Past the depth, the allowance of each child.
@@ -61,6 +70,9 @@ pub(crate) struct Searcher<'a, G: Game, E> {
     /// A search with a limit on depth uses nothing that lies beyond it, nor anything found after
     /// another history, so it gives exactly what minimax would.
     strict: bool,
+    /// Whether this pass may reduce and prune. Then it can miss a shorter win, but its proofs hold.
+    pub(super) selective: bool,
+    experience: Experience,
     /// The move to try first at the root.
     pub(super) favourite: Vec<Step<G::Action>>,
     pub(super) board: Option<Arc<Board>>,
@@ -75,7 +87,6 @@ pub(crate) struct Searcher<'a, G: Game, E> {
     root_history: Option<u64>,
     /// The top of the path at the position being judged.
     base: usize,
-    depth: u32,
 }
 
 impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
@@ -86,7 +97,7 @@ impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
     }
 
     fn judge(&mut self, depth: u32, window: Window) -> Going<Verdict> {
-        (self.depth, self.base) = (depth, self.path.top());
+        self.base = self.path.top();
         while self.frames.len() <= self.base {
             self.add_frame();
         }
@@ -94,7 +105,7 @@ impl<'a, G: Game, E: Evaluator<G>> Judge<'a, G> for Searcher<'a, G, E> {
         frame.history = self.root_history.unwrap_or(0).wrapping_add(self.path.history_after(0));
         frame.best = Verdict::NO_MOVE;
 
-        let mut judged = self.open(window)?;
+        let mut judged = self.open(window, depth)?;
         loop {
             judged = match judged {
                 None => self.descend()?,
@@ -116,6 +127,8 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             path: task.path(),
             evaluator,
             strict: task.limits.depth.is_some(),
+            selective: false,
+            experience: Experience::new(),
             favourite: Vec::new(),
             board: None,
             table: means.table,
@@ -126,7 +139,6 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             quiescence: means.quiescence && game.has_noisy_moves(),
             root_history: (!history.is_empty()).then(|| history.digest(None)),
             base: 0,
-            depth: 0,
         }
     }
 
@@ -138,6 +150,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             evaluator,
             credits,
             board,
+            experience: self.experience.clone(),
             favourite: Vec::new(),
             frames: Vec::new(),
             ..*self
@@ -151,15 +164,17 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
 
     /// Begins on the position in hand. Gives its verdict if that needs no search.
     #[inline]
-    fn open(&mut self, window: Window) -> Going<Option<Verdict>> {
+    fn open(&mut self, window: Window, horizon: u32) -> Going<Option<Verdict>> {
         let (top, ply) = (self.path.top(), self.path.ply());
         if self.frames.len() == top {
             self.add_frame();
         }
-        self.frames[top].line.clear();
+        let frame = &mut self.frames[top];
+        frame.line.clear();
+        (frame.horizon, frame.tried, frame.forecast, frame.hopeless) = (horizon, 0, None, false);
 
         // 1. No depth is left, or the game is over.
-        if ply >= self.depth || self.path.at_cap() {
+        if ply >= horizon || self.path.at_cap() {
             return self.open_past_depth(window);
         }
         if let Some(payoff) = self.path.outcome()? {
@@ -176,7 +191,8 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         let key = self.key();
         let hit = self.table.get(key, ply);
         if !window.is_open()
-            && let Some(verdict) = hit.as_ref().and_then(|hit| self.reuse(hit, window))
+            && let Some(verdict) =
+                hit.as_ref().and_then(|hit| self.reuse(hit, window, horizon - ply))
         {
             return Ok(Some(verdict));
         }
@@ -190,7 +206,32 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         if let Some(step) = self.favourite.get(top).filter(|_| ply == 0) {
             frame.order.begin_with(step.action);
         }
+        if self.selective && !window.is_open() && window.alpha.payoff() == 0 {
+            return self.forecast(window, horizon - ply);
+        }
         Ok(None)
+    }
+
+    /// Gives a verdict by the estimate alone, if that is so far outside the null window that search
+    /// has hardly ever brought it back. One that is far below may still be saved by a noisy move.
+    #[inline]
+    fn forecast(&mut self, window: Window, left: u32) -> Going<Option<Verdict>> {
+        let frame = &mut self.frames[self.path.top()];
+        if !Forecast::reaches(left)
+            || !self.path.between_moves()
+            || !frame.order.has_quiet(&mut self.path)?
+        {
+            return Ok(None);
+        }
+        let estimate = guess(&mut self.path, self.evaluator)?.score;
+        let forecast = Forecast::new(estimate.as_estimate() - window.alpha.as_estimate(), left);
+        if !self.experience.trusts(forecast) {
+            frame.forecast = Some(forecast);
+            return Ok(None);
+        }
+        frame.best = Verdict::guess(if forecast.is_ahead { window.beta } else { window.alpha });
+        frame.hopeless = !forecast.is_ahead && self.quiescence;
+        Ok((!frame.hopeless).then_some(frame.best))
     }
 
     /// Quiescence. A player with a quiet move may stand on the estimate, or try the noisy ones; one
@@ -199,10 +240,11 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     fn open_past_depth(&mut self, window: Window) -> Going<Option<Verdict>> {
         let (top, ply, between_moves) =
             (self.path.top(), self.path.ply(), self.path.between_moves());
-        let is_first = ply <= self.depth && between_moves || top == self.base;
+        let horizon = self.frames[top].horizon;
+        let is_first = ply <= horizon && between_moves || top == self.base;
         let allowance = if is_first { NOISY_ALLOWANCE } else { self.frames[top - 1].allowance };
         let goes_on = self.quiescence && allowance > 0 && !self.path.at_cap();
-        if between_moves && !(goes_on && ply - self.depth < MOST_NOISY_MOVES) {
+        if between_moves && !(goes_on && ply - horizon < MOST_NOISY_MOVES) {
             return leaf(&mut self.path, 0, self.stakes, self.evaluator);
         }
         if let Some(payoff) = self.path.outcome()? {
@@ -232,8 +274,12 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     #[inline]
     fn descend(&mut self) -> Going<Option<Verdict>> {
         let frame = &mut self.frames[self.path.top()];
-        let is_long = self.path.ply() + DEPTH_TO_CLAIM <= self.depth;
+        let (horizon, left) = (frame.horizon, frame.horizon.saturating_sub(self.path.ply()));
+        let is_long = left >= DEPTH_TO_CLAIM;
         while let Some((index, action)) = frame.order.next(&mut self.path, &mut self.credits)? {
+            if frame.hopeless && frame.order.is_quiet() {
+                continue;
+            }
             if let Some(board) = &self.board {
                 if board.is_over() {
                     return Err(Halted::Limit);
@@ -243,7 +289,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
                 if is_long && frame.best.has_move() && frame.order.can_put_off() {
                     let name = hash_of(&(frame.key.hash, index));
                     if !board.claim(name) {
-                        frame.order.put_off(index);
+                        frame.order.put_off();
                         continue;
                     }
                     frame.claim = Some(name);
@@ -255,11 +301,17 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             // After the first child, it is cheaper to ask only whether each is better.
             let mut window = frame.remaining();
             frame.current = index;
-            frame.scouting = frame.best.has_move() && self.path.ply() < self.depth;
+            frame.scouting = frame.best.has_move() && self.path.ply() < horizon;
+            let mut cut = 0;
             if frame.scouting {
                 window.beta = window.alpha.next();
+                if self.selective && window.alpha.payoff() == 0 && frame.order.is_ordinary() {
+                    cut =
+                        reduction(left, frame.tried).saturating_sub(frame.window.is_open().into());
+                }
             }
-            return self.open(window.handed_down(self.path.turned()));
+            frame.tried += 1;
+            return self.open(window.handed_down(self.path.turned()), horizon - cut);
         }
         if frame.best.has_move() {
             return Ok(Some(self.close()));
@@ -274,10 +326,14 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         let [frame, child] = &mut self.frames[top - 1..=top] else { unreachable!() };
         let (verdict, window) = (verdict.backed_up(turned), frame.remaining());
         let beats_alpha = verdict.score > window.alpha;
-        if frame.scouting && beats_alpha && verdict.score < window.beta {
-            frame.scouting = false;
+        // A child that does well in a cheaper search is searched again: in full depth, and then in
+        // the full window.
+        let (horizon, was_reduced) = (frame.horizon, child.horizon < frame.horizon);
+        if beats_alpha && (was_reduced || frame.scouting && verdict.score < window.beta) {
+            frame.scouting = was_reduced;
+            let beta = if was_reduced { window.alpha.next() } else { window.beta };
             self.path.visit()?;
-            return self.open(window.handed_down(turned));
+            return self.open(Window { beta, ..window }.handed_down(turned), horizon);
         }
 
         let step = self.path.pop();
@@ -295,8 +351,8 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         }
         // The children that are cut off might have been better still.
         frame.best.at_most = false;
-        if ply < self.depth {
-            frame.order.note_cut_off(&self.path, &mut self.credits, step.action, self.depth - ply);
+        if ply < horizon {
+            frame.order.note_cut_off(&self.path, &mut self.credits, step.action, horizon - ply);
         }
         Ok(Some(self.close()))
     }
@@ -309,14 +365,24 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         if let Some((board, name)) = self.board.as_ref().zip(frame.claim.take()) {
             board.release(name);
         }
-        if ply >= self.depth || self.path.is_restricted() {
+        if ply >= frame.horizon || self.path.is_restricted() {
             return verdict;
+        }
+        if let Some(forecast) = frame.forecast {
+            let rose = verdict.score > frame.window.alpha;
+            let missed = if forecast.is_ahead {
+                !rose
+            } else {
+                rose && (!self.quiescence || frame.order.is_quiet())
+            };
+            self.experience.note(forecast, missed);
         }
         let record = Record {
             verdict,
             is_lower: verdict.score > frame.window.alpha,
             is_upper: verdict.score < frame.window.beta,
-            depth: self.depth - ply,
+            depth: frame.horizon - ply,
+            selective: self.selective,
             best: frame.best_index,
         };
         self.table.put(frame.key, ply, record, &mut self.added);
@@ -339,8 +405,10 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
 
     /// The verdict of a stored record, if it puts the position in hand outside the window.
     #[inline]
-    fn reuse(&mut self, hit: &Hit, window: Window) -> Option<Verdict> {
-        let Record { verdict, is_lower, is_upper, depth, .. } = hit.record;
+    fn reuse(&mut self, hit: &Hit, window: Window, left: u32) -> Option<Verdict> {
+        let Record { verdict, is_lower, is_upper, selective, .. } = hit.record;
+        // To a full pass, the depth of a selective one counts for nothing.
+        let depth = if selective && !self.selective { 0 } else { hit.record.depth };
         // Seen from the side that the bound favours, every bound is a lower bound.
         let bound = if is_lower && verdict.score >= window.beta {
             verdict
@@ -350,7 +418,6 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             return None;
         };
         let ply = self.path.ply();
-        let left = self.depth - ply;
         let deep_enough = depth == left || depth > left && !self.strict;
         if hit.certain {
             // A proof holds at any depth, but "no sooner loss" only as far as was searched.
@@ -380,11 +447,15 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
     fn add_frame(&mut self) {
         self.frames.push(Frame {
             window: Window::FULL,
+            horizon: 0,
             key: Key::default(),
             history: 0,
             order: Order::new(),
             current: 0,
             scouting: false,
+            tried: 0,
+            forecast: None,
+            hopeless: false,
             claim: None,
             allowance: 0,
             best: Verdict::NO_MOVE,

@@ -25,6 +25,8 @@ pub(crate) struct Record {
     pub is_upper: bool,
     /// Whole moves searched.
     pub depth: u32,
+    /// Whether some lines may have been searched less deeply, or left out.
+    pub selective: bool,
     /// The index of the best candidate.
     pub best: Option<usize>,
 }
@@ -59,6 +61,7 @@ const LOWER: u8 = 1;
 const UPPER: u8 = 2;
 const AT_LEAST: u8 = 4;
 const AT_MOST: u8 = 8;
+const SELECTIVE: u8 = 16;
 
 impl Entry {
     #[inline]
@@ -169,6 +172,7 @@ impl Table {
             is_lower: has(LOWER),
             is_upper: has(UPPER),
             depth: entry.depth().into(),
+            selective: has(SELECTIVE),
             best: (best != NONE).then_some(best.into()),
         };
         let certain = Entry::seal(key, value, facts).0[1] == entry.0[1];
@@ -199,7 +203,8 @@ impl Table {
         let flags = flag(record.is_lower, LOWER)
             | flag(record.is_upper, UPPER)
             | flag(at_least, AT_LEAST)
-            | flag(at_most, AT_MOST);
+            | flag(at_most, AT_MOST)
+            | flag(record.selective, SELECTIVE);
         let facts = [
             distance,
             record.depth.min(NONE.into()) as u16,
@@ -256,7 +261,14 @@ mod tests {
 
     fn record(score: Score) -> Record {
         let verdict = Verdict { score, at_least: true, at_most: false };
-        Record { verdict, is_lower: true, is_upper: false, depth: 3, best: Some(7) }
+        Record {
+            verdict,
+            is_lower: true,
+            is_upper: false,
+            depth: 3,
+            selective: true,
+            best: Some(7),
+        }
     }
 
     fn table(bytes: usize) -> Table {

@@ -271,7 +271,9 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
 
 fn means<'a>(settings: &Settings, table: &'a Table, threads: usize) -> alphabeta::Means<'a> {
     let (quiescence, whole_passes) = (settings.quiescence, settings.traps);
-    alphabeta::Means { table, threads, quiescence, whole_passes }
+    // A trap needs to know which moves tie.
+    let selective = settings.selective && !settings.traps;
+    alphabeta::Means { table, threads, quiescence, selective, whole_passes }
 }
 
 /// Spends the rest of the budget on laying a trap, if the settings ask for one.

@@ -13,7 +13,9 @@ use super::compare::CompareArgs;
 use super::convert::ConvertArgs;
 use super::fmt::FmtArgs;
 use super::gtp::GtpArgs;
+use super::matches::MatchArgs;
 use super::new::NewArgs;
+use super::playtest::PlaytestArgs;
 use super::solve::SolveArgs;
 use super::tree::TreeArgs;
 use super::uci::UciArgs;
@@ -89,6 +91,8 @@ pub enum Command {
     Games,
     #[command(flatten)]
     OnGame(GameCommand),
+    /// Find out whether a game is balanced, how long it lasts, and whether thinking helps
+    Playtest(PlaytestArgs),
     /// Be an engine for a chess interface, over UCI
     Uci(UciArgs),
     /// Be an engine for a Go-style interface, over GTP
@@ -124,6 +128,9 @@ pub enum GameCommand {
     /// Measure the nodes and time of several methods along a game
     #[command(after_help = SYNTAX)]
     Compare(CompareArgs),
+    /// Play games between programs, and measure which is the stronger
+    #[command(after_help = SYNTAX)]
+    Match(MatchArgs),
     /// Find the exact value, a best move and the line
     #[command(mut_arg("game", optional))]
     Solve(SolveArgs),
@@ -145,6 +152,7 @@ impl GameCommand {
             | GameCommand::Analyze(AnalyzeArgs { start, .. })
             | GameCommand::Tree(TreeArgs { start, .. })
             | GameCommand::Compare(CompareArgs { start, .. })
+            | GameCommand::Match(MatchArgs { start, .. })
             | GameCommand::Solve(SolveArgs { start, .. })
             | GameCommand::Perft(PerftArgs { start, .. })
             | GameCommand::Bench(BenchArgs { start, .. }) => Ok(start),
@@ -271,7 +279,7 @@ pub struct BenchArgs {
     pub games: Option<u64>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&number| number > 0.0);
     let duration = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
     duration.ok_or("write a number of seconds above 0, such as 0.5")

@@ -11,11 +11,13 @@ mod fmt;
 mod games;
 mod gtp;
 mod interrupt;
+mod matches;
 mod new;
 mod output;
 mod perft;
 mod play;
 mod player;
+mod playtest;
 mod record;
 mod report;
 mod review;
@@ -24,6 +26,7 @@ mod show;
 mod solve;
 mod source;
 mod start;
+mod sweep;
 mod tree;
 mod uci;
 mod verdict;
@@ -49,6 +52,7 @@ pub fn main() -> ! {
         Command::Fmt(args) => fmt::run(args, &cli.global, output),
         Command::Convert(args) => convert::run(args, &cli.global, output),
         Command::Build(args) => build::run(args, &cli.global, output),
+        Command::Playtest(args) => playtest::run(args, &cli.global, output),
         Command::Uci(args) => uci::run(args, &cli.global, output),
         Command::Gtp(args) => gtp::run(args, &cli.global, output),
         Command::Header => {
@@ -125,6 +129,7 @@ fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Re
         GameCommand::Analyze(args) => analyze::run(game, args, session),
         GameCommand::Tree(args) => tree::run(game, args, session),
         GameCommand::Compare(args) => compare::run(game, args, session),
+        GameCommand::Match(args) => matches::run(game, args, session),
         GameCommand::Solve(args) => solve::run(game, args, session),
         GameCommand::Perft(args) => perft::run(game, args, session),
         GameCommand::Bench(args) => bench::run(game, args, session),

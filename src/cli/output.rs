@@ -100,16 +100,39 @@ fn to_stderr(text: &str) -> io::Result<()> {
 
 /// Refuses a name that promises something else than SVG.
 pub fn expect_svg(path: &Path) -> Result<(), Failure> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+    expect_ending(path, &["svg"])
+}
+
+/// Refuses a name with none of these endings, of which the first is the usual one.
+pub fn expect_ending(path: &Path, endings: &[&str]) -> Result<(), Failure> {
+    let ending = path.extension().unwrap_or_default();
+    if endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)) {
         return Ok(());
     }
-    Err(Failure::new(format!("can't write {}: the name must end in `.svg`", path.display())))
+    let (name, usual) = (path.display(), endings[0]);
+    Err(Failure::new(format!("can't write {name}: the name must end in `.{usual}`")))
+}
+
+/// Refuses a file that [`save`] couldn't write, so that this is known before long work.
+pub fn expect_writable(path: &Path) -> Result<(), Failure> {
+    let tried = match path.is_dir() {
+        true => Err(io::Error::other("it is a folder")),
+        false => tempfile::tempfile_in(folder_of(path)).map(drop),
+    };
+    tried.map_err(|error| cannot_write(path, error))
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Failure {
+    Failure::new(format!("can't write {}: {error}", path.display()))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Writes a file that the user asked for.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    write_file(path, contents.as_ref())
-        .map_err(|error| Failure::new(format!("can't write {}: {error}", path.display())))
+    write_file(path, contents.as_ref()).map_err(|error| cannot_write(path, error))
 }
 
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
@@ -121,9 +144,8 @@ fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(&path, bytes);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let create = |draft: &Path| fs::File::create_new(draft);
-    let mut draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
+    let mut draft = tempfile::Builder::new().make_in(folder_of(&path), create)?;
     draft.write_all(bytes)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;

@@ -68,6 +68,7 @@ fn parse(text: &str) -> Result<Contestant, String> {
     Ok(method.map_or(Contestant::Human, |_| Contestant::Computer(settings)))
 }
 
+const COUNTS: [(&str, f64); 3] = [("", 1.0), ("k", 1e3), ("m", 1e6)];
 const TRAPS: [&str; 2] = ["traps", "risk"];
 const CLOCK_PARTS: [&str; 3] = ["increment", "moves_to_go", "overhead"];
 
@@ -75,10 +76,10 @@ fn setting_names(method: Method) -> Vec<&'static str> {
     let own: &[&str] = match method {
         Method::Random => return Vec::new(),
         Method::Minimax => &["depth", "traps", "risk"],
-        Method::AlphaBeta => &["depth", "plain", "quiescence", "traps", "risk"],
+        Method::AlphaBeta => &["depth", "plain", "quiescence", "selective", "traps", "risk"],
         Method::MonteCarlo => &["playouts"],
         Method::Mcts => &["playouts", "exploration", "rave", "reuse"],
-        _ => &["depth", "playouts", "quiescence", "traps", "risk"],
+        _ => &["depth", "playouts", "quiescence", "selective", "traps", "risk"],
     };
     [own, &["nodes", "time", "threads", "memory", "objective", "clock"], &CLOCK_PARTS].concat()
 }
@@ -116,7 +117,7 @@ pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'sta
             .filter(|&number| number.fract() == 0.0 && (1.0..=most).contains(&number))
     };
     let count = || {
-        let count = whole(&[("", 1.0), ("k", 1e3), ("m", 1e6)], u64::MAX as f64);
+        let count = whole(&COUNTS, u64::MAX as f64);
         count.map(|count| count as u64).ok_or("a whole number from 1, such as 5000 or 5k")
     };
     let moves = || {
@@ -141,6 +142,7 @@ pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'sta
         "moves_to_go" => clock(limits).moves_to_go = Some(moves()?),
         "plain" => settings.plain = truth()?,
         "quiescence" => settings.quiescence = truth()?,
+        "selective" => settings.selective = truth()?,
         "traps" => settings.traps = truth()?,
         "risk" => {
             let (above, below) = value.split_once('/').unwrap_or((value, "1"));
@@ -186,6 +188,18 @@ pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), &'sta
         }
     }
     Ok(())
+}
+
+/// The size of a setting's value, if it is a number with or without a unit. A time is in seconds.
+pub fn quantity(name: &str, value: &str) -> Option<f64> {
+    let (name, value) = (name.to_lowercase(), value.to_lowercase());
+    let mut settings = Settings::default();
+    match name.as_str() {
+        "memory" => set(&mut settings, &name, &value).ok().map(|()| settings.memory as f64),
+        "time" | "clock" | "increment" => duration(&value).map(|time| time.as_secs_f64()),
+        _ => amount(&value, &COUNTS).or_else(|| Some(duration(&value)?.as_secs_f64())),
+    }
+    .filter(|size| size.is_finite())
 }
 
 fn clock(limits: &mut Limits) -> &mut Clock {

@@ -1,6 +1,7 @@
 //! What a command has to say, in both forms: text for people and JSON for scripts.
 
 use plyground::{Fault, Game, LoadError, Payoff, Place, Problems, Severity};
+pub use plyground_draw::{counted, grouped};
 use serde_json::{Value as Json, json};
 
 /// The program's exit status.
@@ -28,6 +29,12 @@ pub struct Report {
 impl Report {
     pub fn new(json: Json, text: String) -> Report {
         Report { json, picture: String::new(), text, message: String::new(), status: Status::Done }
+    }
+
+    /// A result that took long to find outlives a failure after it, such as a file's.
+    pub fn but(mut self, failure: Failure) -> Report {
+        self.json["error"] = failure.cause().into();
+        Report { message: failure.text, status: failure.status, ..self }
     }
 
     /// Marks a result as the best so far of a run that was stopped.
@@ -167,18 +174,6 @@ pub fn result_text<G: Game>(game: &G, payoff: Payoff) -> String {
         _ if has_no_margins(game) => format!("{winner} wins."),
         _ => format!("{winner} wins by {}.", game.payoff_text(payoff.abs())),
     }
-}
-
-/// A count with commas between its thousands.
-pub fn grouped(count: u64) -> String {
-    let digits = count.to_string().into_bytes();
-    let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-/// A count and its noun: `1 game`, `2,000 games`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// Words after a lead, in lines that fit a terminal. Further lines are indented by `indent`.

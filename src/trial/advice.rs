@@ -1,5 +1,7 @@
 //! The words of findings.
 
+use plyground_draw::grouped;
+
 use super::games::Circle;
 use super::{Finding, FindingKind, TIME};
 use crate::{Fault, Place, RuleInfo, Tally, limits};
@@ -125,9 +127,4 @@ pub(super) fn slow() -> Finding {
     let message =
         format!("the rules are so slow that no random game ended in {} s", TIME.as_secs());
     warning(FindingKind::Slow, message, None, "try a smaller board, and see that games can end")
-}
-
-/// A count below a million, with a comma after its thousands.
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", count / 1000, count % 1000) }
 }

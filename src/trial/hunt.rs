@@ -12,6 +12,9 @@ use crate::{Game, Line, Move, Value, View};
 
 /// The effort before a rule is reported.
 pub(super) const LONG: usize = 1_000_000;
+/// The effort under each setting of the options.
+#[cfg(feature = "rules")]
+pub(super) const SHORT: usize = 20_000;
 /// The most lines to keep.
 const KEPT: usize = 512;
 /// How many moves without news a walk may take. Short walks are cheap, so there are more of them.

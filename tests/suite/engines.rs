@@ -201,6 +201,23 @@ fn each_kind_of_misbehaviour_is_reported_as_itself() {
 }
 
 #[test]
+fn a_match_counts_each_kind_of_loss_apart_and_goes_on() {
+    for (protocol, habit, settings, ending) in [
+        ("uci", "crash", "", "crash"),
+        ("gtp", "stall", "timeout=100ms", "stall"),
+        ("uci", "late", "clock=100ms,timeout=1min", "time"),
+        ("gtp", "illegal", "", "illegal_move"),
+        ("gtp", "resign", "", "resignation"),
+    ] {
+        let Some(fake) = Fake::new(protocol, habit, settings) else { return };
+        let result = json(&["match", "tictactoe", "random", &fake.player, "--games", "3", "-j1"]);
+        assert!(result["wins"] == 3 && result["players"][1]["lost_by"][ending] == 3, "{result}");
+        assert_eq!(result["forfeits"], if habit == "resign" { 0 } else { 3 }, "{result}");
+        fake.assert_gone();
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_begin_is_an_error() {
     let refused = |player: &str, part| failure(&["play", "tictactoe", "--second", player], 1, part);
     for protocol in PROTOCOLS {

@@ -21,7 +21,7 @@ const PROOF_NODES: u64 = 20_000;
 
 /// An endless series of openings that depends only on the start, the length and the seed.
 ///
-/// None ends the game. Each leads to a position of its own until there are no more, and then the
+/// None ends the game, or passes by choice. Each leads to a position of its own until there are no more, and then the
 /// series begins again.
 pub struct RandomOpenings<'g, G: Game> {
     start: Line<'g, G>,
@@ -69,9 +69,12 @@ impl<'g, G: Game> RandomOpenings<'g, G> {
         let (begun, mut reached) = (self.start.moves().len(), 0);
         for _ in (0..PATIENCE).take_while(|_| !stop.load(Relaxed)) {
             let mut line = self.start.clone();
-            let played = play_randomly(&mut line, length, &mut self.rng, stop)?.len();
-            reached = reached.max(played);
-            let usable = length == 0 || played == length && line.payoff()?.is_none();
+            let choices = play_randomly(&mut line, length, &mut self.rng, stop)?;
+            reached = reached.max(choices.len());
+            let mut moves = line.moves()[begun..].iter().zip(&choices);
+            let idle = moves.any(|(played, &choices)| played.text == "pass" && choices > 1.0);
+            let usable =
+                length == 0 || choices.len() == length && !idle && line.payoff()?.is_none();
             if usable
                 && self.seen.insert(line.game().hash(line.state()))
                 && (length == 0 || self.winner.is_none() || winner(&line, stop)? == self.winner)

@@ -39,6 +39,17 @@ impl Pool<'_> {
         worker: &(dyn Fn() -> Worker<'w, T> + Sync),
         done: &mut dyn FnMut(u64, T) -> ControlFlow<()>,
     ) -> io::Result<()> {
+        let waiting = ControlFlow::Continue(());
+        self.watch(jobs, worker, &mut |news| news.map_or(waiting, |(job, it)| done(job, it)))
+    }
+
+    /// Like [`Pool::run`], but `done` also hears `None` every few milliseconds without a result.
+    pub fn watch<'w, T: Send>(
+        self,
+        jobs: &mut (dyn Iterator<Item = u64> + Send),
+        worker: &(dyn Fn() -> Worker<'w, T> + Sync),
+        done: &mut dyn FnMut(Option<(u64, T)>) -> ControlFlow<()>,
+    ) -> io::Result<()> {
         let (jobs, halt) = (&Mutex::new(jobs), &AtomicBool::new(self.is_over()));
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         thread::scope(|scope| {
@@ -60,12 +71,11 @@ impl Pool<'_> {
             }
             drop(sender);
             loop {
-                let enough = match results.recv_timeout(GLANCE) {
-                    Ok((job, result)) => done(job, result).is_break(),
-                    Err(RecvTimeoutError::Timeout) => false,
+                let news = match results.recv_timeout(GLANCE) {
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    news => news.ok(),
                 };
-                if enough || self.is_over() {
+                if done(news).is_break() || self.is_over() {
                     halt.store(true, Relaxed);
                 }
             }

@@ -6,6 +6,7 @@
 
 mod chart;
 mod diagram;
+mod numbers;
 mod picture;
 mod sheet;
 mod svg;
@@ -13,8 +14,10 @@ mod table;
 mod terminal;
 mod theme;
 
-pub use chart::{Axis, Chart, Plot, Sample, Spacing};
+pub use chart::{Axis, Bar, Bars, Chart, HeatMap, Histogram, Plot, Sample, Shading, Spacing};
 pub use diagram::{Diagram, DiagramNode, NodeStyle};
-pub use picture::Picture;
+pub use numbers::{counted, grouped};
+pub use picture::{Picture, changed_cells};
+pub use sheet::escaped;
 pub use table::Table;
 pub use terminal::{Colour, printable};

@@ -180,14 +180,17 @@ fn last_move_cells<G: Game + ?Sized>(line: &Line<'_, G>, after: &View) -> BTreeS
         }
         std::mem::swap(&mut here, &mut next);
     }
-    if cells.is_empty() {
-        let before = game.view(from);
-        let occupied = before.pieces.keys().chain(after.pieces.keys());
-        cells.extend(occupied.filter(|cell| before.pieces.get(cell) != after.pieces.get(cell)));
-        for ((_, old), (_, new)) in before.variables.iter().zip(&after.variables) {
-            if let (Value::PerCell(old), Value::PerCell(new)) = (old, new) {
-                cells.extend(new.keys().filter(|cell| old.get(cell) != new.get(cell)));
-            }
+    if cells.is_empty() { changed_cells(&game.view(from), after) } else { cells }
+}
+
+/// The cells whose piece, or whose value of some variable, differs between two views.
+pub fn changed_cells(before: &View, after: &View) -> BTreeSet<Cell> {
+    let occupied = before.pieces.keys().chain(after.pieces.keys()).copied();
+    let mut cells: BTreeSet<_> =
+        occupied.filter(|cell| before.pieces.get(cell) != after.pieces.get(cell)).collect();
+    for ((_, old), (_, new)) in before.variables.iter().zip(&after.variables) {
+        if let (Value::PerCell(old), Value::PerCell(new)) = (old, new) {
+            cells.extend(new.keys().filter(|cell| old.get(cell) != new.get(cell)));
         }
     }
     cells

@@ -29,7 +29,8 @@ pub(crate) fn document(title: &str, (width, height): Point, body: &str) -> Strin
     )
 }
 
-pub(crate) fn escaped(text: &str) -> String {
+/// Text that is safe between tags, in SVG or HTML.
+pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

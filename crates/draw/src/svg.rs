@@ -9,7 +9,7 @@ use crate::sheet::{Point, document, points, text_element};
 use crate::theme::Paint;
 
 /// From one cell's centre to the next in its row.
-const PITCH: f64 = 48.0;
+pub(crate) const PITCH: f64 = 48.0;
 /// From a hexagon's centre to a corner.
 const CORNER: f64 = PITCH / 1.732_050_8;
 /// Around the board, for the coordinates.
@@ -41,7 +41,7 @@ pub(crate) fn draw(picture: &Picture, caption: &str) -> String {
 }
 
 /// The centre of a cell, or of the place of a coordinate just off the board.
-fn centre(board: &Board, column: f64, row: f64) -> Point {
+pub(crate) fn centre(board: &Board, column: f64, row: f64) -> Point {
     let first_row = f64::from(rows_from_top(board, 0));
     let down = if board.flipped { row } else { first_row - row };
     match board.shape {
@@ -51,6 +51,49 @@ fn centre(board: &Board, column: f64, row: f64) -> Point {
         ),
         _ => (MARGIN + (column + 0.5) * PITCH, MARGIN + (down + 0.5) * PITCH),
     }
+}
+
+/// The width and the height of a board with its margins.
+pub(crate) fn extent(board: &Board) -> Point {
+    let (last_column, last_row) = (f64::from(board.width - 1), f64::from(board.height - 1));
+    let (right, one_end) = centre(board, last_column, last_row);
+    let bottom = one_end.max(centre(board, 0.0, 0.0).1);
+    let slant = if board.shape == Shape::Hex { MARGIN / 2.0 } else { 0.0 };
+    (right + PITCH / 2.0 + MARGIN + slant, bottom + PITCH / 2.0 + MARGIN + slant / 2.0)
+}
+
+pub(crate) fn corners(board: &Board, cell: Cell) -> Vec<Point> {
+    let (x, y) = centre(board, cell.column.into(), cell.row.into());
+    let (half, rise) = (PITCH / 2.0, CORNER / 2.0);
+    let corners: &[Point] = match board.shape {
+        Shape::Hex => &[
+            (0.0, -CORNER),
+            (half, -rise),
+            (half, rise),
+            (0.0, CORNER),
+            (-half, rise),
+            (-half, -rise),
+        ],
+        _ => &[(-half, -half), (half, -half), (half, half), (-half, half)],
+    };
+    corners.iter().map(|(right, down)| (x + right, y + down)).collect()
+}
+
+/// The letters and the numbers around a board, each with its place.
+pub(crate) fn coordinates(board: &Board) -> Vec<(String, Point)> {
+    let out = if board.shape == Shape::Hex { 1.1 } else { 0.8 };
+    let mut names = Vec::new();
+    for column in 0..board.width {
+        for row in [-out, f64::from(board.height - 1) + out] {
+            names.push((board.letter(column).to_string(), centre(board, column.into(), row)));
+        }
+    }
+    for row in 0..board.height {
+        for column in [-out, f64::from(board.width - 1) + out] {
+            names.push(((row + 1).to_string(), centre(board, column, row.into())));
+        }
+    }
+    names
 }
 
 struct Canvas<'p> {
@@ -105,30 +148,11 @@ impl Canvas<'_> {
             }
         }
         self.coordinates(board);
-        let (last_column, last_row) = (f64::from(board.width - 1), f64::from(board.height - 1));
-        let (right, one_end) = centre(board, last_column, last_row);
-        let bottom = one_end.max(centre(board, 0.0, 0.0).1);
-        let slant = if board.shape == Shape::Hex { MARGIN / 2.0 } else { 0.0 };
-        (right + PITCH / 2.0 + MARGIN + slant, bottom + PITCH / 2.0 + MARGIN + slant / 2.0)
+        extent(board)
     }
 
     fn cell(&mut self, board: &Board, cell: Cell, ground: Paint) {
-        let (x, y) = centre(board, cell.column.into(), cell.row.into());
-        let (half, rise) = (PITCH / 2.0, CORNER / 2.0);
-        let corners = match board.shape {
-            Shape::Hex => {
-                vec![
-                    (0.0, -CORNER),
-                    (half, -rise),
-                    (half, rise),
-                    (0.0, CORNER),
-                    (-half, rise),
-                    (-half, -rise),
-                ]
-            }
-            _ => vec![(-half, -half), (half, -half), (half, half), (-half, half)],
-        };
-        let corners = points(corners.into_iter().map(|(dx, dy)| (x + dx, y + dy)));
+        let corners = points(corners(board, cell));
         let edge =
             if self.picture.theme.chequered() { "none".into() } else { Paint::FAINT.to_string() };
         self.add(format!(r#"<polygon points="{corners}" fill="{ground}" stroke="{edge}"/>"#));
@@ -154,18 +178,9 @@ impl Canvas<'_> {
     }
 
     fn coordinates(&mut self, board: &Board) {
-        let out = if board.shape == Shape::Hex { 1.1 } else { 0.8 };
         let style = format!(r#"fill="{}""#, Paint::FAINT);
-        for column in 0..board.width {
-            for row in [-out, f64::from(board.height - 1) + out] {
-                let letter = board.letter(column).to_string();
-                self.text(&letter, centre(board, column.into(), row), 14.0, &style);
-            }
-        }
-        for row in 0..board.height {
-            for column in [-out, f64::from(board.width - 1) + out] {
-                self.text(&(row + 1).to_string(), centre(board, column, row.into()), 14.0, &style);
-            }
+        for (name, at) in coordinates(board) {
+            self.text(&name, at, 14.0, &style);
         }
     }
 

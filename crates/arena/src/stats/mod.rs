@@ -1,8 +1,12 @@
 //! Statistics of games. Every interval is a 95% one.
 
+mod ratings;
 mod scores;
+mod sprt;
 
+pub use ratings::ratings;
 pub use scores::Scores;
+pub use sprt::{Accepted, Sprt};
 
 /// How many standard deviations a 95% interval reaches to either side.
 pub const Z: f64 = 1.959_963_984_540_054;

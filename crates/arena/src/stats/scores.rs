@@ -35,12 +35,22 @@ impl Scores {
         2 * self.pairs.iter().sum::<u64>() + self.singles.iter().sum::<u64>()
     }
 
+    /// How many pairs and lone games there are.
+    pub fn observations(&self) -> u64 {
+        self.pairs.iter().chain(&self.singles).sum()
+    }
+
+    /// 1 for each win, and a half for each draw.
+    pub fn points(&self) -> f64 {
+        self.surplus(0.0)
+    }
+
     /// The share of the points. Without games it is all from 0 to 1, around a half.
     pub fn score(&self) -> Interval {
         if self.games() == 0 {
             return Interval::UNKNOWN;
         }
-        let value = self.surplus(0.0) / self.games() as f64;
+        let value = self.points() / self.games() as f64;
         // Pearson's statistic against the likeliest chances comes down to this product.
         let fits = |score| self.weight() * self.surplus(score) * self.tilt(score) <= Z * Z;
         let end = |edge| if value == edge { edge } else { boundary(value, edge, fits) };
@@ -55,9 +65,8 @@ impl Scores {
     }
 
     /// The share of the observations that are evidence.
-    pub(super) fn weight(&self) -> f64 {
-        let all: u64 = self.pairs.iter().chain(&self.singles).sum();
-        1.0 - self.repeats as f64 / all.max(1) as f64
+    fn weight(&self) -> f64 {
+        1.0 - self.repeats as f64 / self.observations().max(1) as f64
     }
 
     /// The points beyond those that `score` would give.
@@ -66,7 +75,7 @@ impl Scores {
     }
 
     /// Sums a function of each observation's surplus.
-    pub(super) fn sum(&self, score: f64, term: impl Fn(f64) -> f64) -> f64 {
+    fn sum(&self, score: f64, term: impl Fn(f64) -> f64) -> f64 {
         let mut sum = 0.0;
         for (games, counts) in [(2.0, &self.pairs[..]), (1.0, &self.singles[..])] {
             for (half_points, &count) in counts.iter().enumerate().filter(|(_, n)| **n > 0) {

@@ -1,1 +1,5 @@
-//! Tests of matches, statistics and play-testing.
+//! Tests of the statistics, against simulated players of known strength.
+
+mod coverage;
+mod players;
+mod sequential;

@@ -23,12 +23,30 @@ pub struct Axis {
     pub spacing: Spacing,
     /// Writes the number at a tick.
     pub format: fn(f64) -> String,
+    /// Numbers with their labels, to stand in place of round ticks. They must span the data.
+    pub marks: Vec<(f64, String)>,
 }
 
 impl Axis {
     /// An axis with plain numbers.
     pub fn new(title: &str, spacing: Spacing) -> Axis {
-        Axis { title: title.into(), spacing, format: |number| number.to_string() }
+        Axis {
+            title: title.into(),
+            spacing,
+            format: |number| number.to_string(),
+            marks: Vec::new(),
+        }
+    }
+
+    /// The marks in order or, without any, the [`Axis::ticks`] for `numbers`.
+    pub(super) fn labelled(&self, numbers: impl Iterator<Item = f64>) -> (Vec<f64>, Vec<String>) {
+        let mut marks = self.marks.clone();
+        marks.retain(|(number, _)| self.can_show(*number));
+        marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if marks.is_empty() {
+            marks.extend(self.ticks(numbers).into_iter().map(|tick| (tick, (self.format)(tick))));
+        }
+        marks.into_iter().unzip()
     }
 
     pub(super) fn can_show(&self, number: f64) -> bool {
@@ -64,7 +82,7 @@ impl Axis {
         let spaced =
             |number: f64| if self.spacing == Spacing::Log { number.log10() } else { number };
         let (first, last) = (spaced(ticks[0]), spaced(ticks[ticks.len() - 1]));
-        (spaced(number) - first) / (last - first)
+        if first == last { 0.5 } else { (spaced(number) - first) / (last - first) }
     }
 }
 

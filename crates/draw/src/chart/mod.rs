@@ -1,8 +1,14 @@
 //! Line charts as SVG.
 
 mod axis;
+mod bars;
+mod heat;
+mod histogram;
 
 pub use axis::{Axis, Spacing};
+pub use bars::{Bar, Bars};
+pub use heat::{HeatMap, Shading};
+pub use histogram::Histogram;
 
 use crate::sheet::{
     Anchor, Font, GREY, INK, Point, Sheet, document, in_rows, points, text_element,
@@ -46,6 +52,8 @@ pub struct Plot {
     pub y: Axis,
     /// For each of [`Chart::names`], its samples from left to right.
     pub series: Vec<Vec<Sample>>,
+    /// A height to compare with, such as an even score. It gets a dashed line.
+    pub level: Option<f64>,
 }
 
 /// A point of a series.
@@ -104,7 +112,7 @@ impl Chart {
 impl Plot {
     /// A plot of these series.
     pub fn new(x: Axis, y: Axis, series: Vec<Vec<Sample>>) -> Plot {
-        Plot { x, y, series }
+        Plot { x, y, series, level: None }
     }
 
     /// Draws the plot from `top` down, and gives the height at which it ends.
@@ -112,19 +120,33 @@ impl Plot {
         let (left, right, bottom) = (MARGIN + LEFT, MARGIN + WIDTH - 10.0, top + PLOT_HEIGHT);
         let samples = || self.series.iter().flatten();
         let ends = samples().flat_map(|sample| sample.interval).flatten();
-        let x_ticks = self.x.ticks(samples().map(|sample| sample.x));
-        let y_ticks = self.y.ticks(samples().map(|sample| sample.y).chain(ends));
-        let across = |x| left + self.x.share(&x_ticks, x) * (right - left);
+        let (x_ticks, x_labels) = self.x.labelled(samples().map(|sample| sample.x));
+        let (y_ticks, y_labels) =
+            self.y.labelled(samples().map(|sample| sample.y).chain(ends).chain(self.level));
+        // Samples stand at the marks, and their error bars shouldn't lie on the frame.
+        let inset = if self.x.marks.is_empty() { 0.0 } else { 36.0 };
+        let across = |x| left + inset + self.x.share(&x_ticks, x) * (right - left - 2.0 * inset);
         let up = |y| bottom - self.y.share(&y_ticks, y) * PLOT_HEIGHT;
 
         let (grid, frame) = (r##"stroke="#e2e2e2""##, format!(r#"stroke="{GREY}""#));
-        for &tick in &y_ticks {
+        for (&tick, label) in y_ticks.iter().zip(&y_labels) {
             sheet.line([(left, up(tick)), (right, up(tick))], grid);
-            sheet.text(&(self.y.format)(tick), (left - 8.0, up(tick)), Anchor::End, TICK);
+            sheet.text(label, (left - 8.0, up(tick)), Anchor::End, TICK);
         }
-        for &tick in &x_ticks {
+        if let Some(level) = self.level.filter(|&level| self.y.can_show(level)) {
+            sheet.line(
+                [(left, up(level)), (right, up(level))],
+                &format!(r#"{frame} stroke-dasharray="4 4""#),
+            );
+        }
+        let mut taken = f64::NEG_INFINITY;
+        for (&tick, label) in x_ticks.iter().zip(&x_labels) {
             sheet.line([(across(tick), bottom), (across(tick), bottom + 4.0)], &frame);
-            sheet.text(&(self.x.format)(tick), (across(tick), bottom + 14.0), Anchor::Middle, TICK);
+            let half = TICK.width(label) / 2.0;
+            if across(tick) - half > taken {
+                sheet.text(label, (across(tick), bottom + 14.0), Anchor::Middle, TICK);
+                taken = across(tick) + half + 4.0;
+            }
         }
         sheet.line([(left, top), (left, bottom), (right, bottom)], &frame);
         sheet.text(

@@ -1,0 +1,199 @@
+//! `match`: games between programs, and what they show.
+
+mod args;
+mod field;
+mod json;
+mod progress;
+mod sweep;
+mod terms;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use plyground::{Game, Info, LoadError, RecordFormat};
+use plyground_arena::matches::{
+    self, Book, Finished, MatchError, News, Openings, Plan, Referee, Resources, Standings, Store,
+};
+use plyground_arena::pool::{Pool, Worker};
+
+use super::report::{Failure, Report, counted};
+use super::source::file_hash;
+use super::start::Start;
+use super::{Session, interrupt, output};
+pub use args::MatchArgs;
+use field::Field;
+use progress::Progress;
+
+const LARGEST_BOOK: u64 = 1 << 30;
+
+pub fn run<G: Game>(game: &G, args: &MatchArgs, session: &Session) -> Result<Report, Failure> {
+    let field = Field::read(args, session.global)?;
+    args.output.as_deref().map(output::expect_svg).transpose()?;
+    let start = Start::new(game, &args.start, session)?.line;
+    let length = args.opening_moves.map(|moves| moves as usize);
+    let book = args.openings.as_deref().map(|path| read_book(game, path, args, session));
+    let (book, fingerprint) = book.transpose()?.unzip();
+    let given_start = terms::of_start(&start);
+    // Whoever names a position wants it played as it is.
+    let length = length.or(given_start.as_ref().map(|_| 0));
+
+    let terms = terms::all(args, &field, session, given_start, fingerprint);
+    let (event, store) = Event::new(args, field, &terms, game.info(), session)?;
+    let mut rules = session.rules.clone();
+    rules.hash = session.file.and_then(file_hash);
+    let referee = Referee {
+        plan: &event.plan,
+        entrants: &event.resources.entrants,
+        rules: &rules,
+        openings: book.map_or_else(|| Openings::random(start, length, &event.plan), Openings::Book),
+        records: store.is_some(),
+    };
+    event.play(store, &|| referee.worker())
+}
+
+/// The openings of a file, and its fingerprint.
+fn read_book<'g, G: Game>(
+    game: &'g G,
+    path: &Path,
+    args: &MatchArgs,
+    session: &Session,
+) -> Result<(Book<'g, G>, String), Failure> {
+    let (name, format) = (path.display().to_string(), RecordFormat::of_path(path));
+    let (bytes, text) = read_text(path)?;
+    let length = args.opening_moves.map(|moves| moves as usize);
+    let book = Book::read(game, &bytes, &text, format, length, args.games().div_ceil(2));
+    let book = book.map_err(|error| match error {
+        MatchError::Other(why) => Failure::new(format!("in {name}: {why}")),
+        fault => fault.into(),
+    })?;
+    if let Some(first) = book.over.first() {
+        let count = counted(book.over.len() as u64, "opening");
+        session.output.note(&format!(
+            "note: in {name}: left out {count} after which the game is over, first at {first}"
+        ));
+    }
+    if book.is_empty() {
+        return Err(Failure::new(match book.over.is_empty() {
+            true => format!("{name} has no openings"),
+            false => {
+                format!("every opening of {name} ends the game; `--opening-moves` cuts them short")
+            }
+        }));
+    }
+    Ok((book, terms::of_text(&text)))
+}
+
+fn read_text(path: &Path) -> Result<(Vec<u8>, String), Failure> {
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let read = File::open(path).and_then(|file| file.take(LARGEST_BOOK).read_to_end(&mut bytes));
+    if read.map_err(|error| Failure::new(format!("can't read {name}: {error}")))? as u64
+        == LARGEST_BOOK
+    {
+        return Err(Failure::new(format!("{name} is past the limit of 1 GiB for openings")));
+    }
+    let text = match plyground_lang::decode(&name, &bytes) {
+        Ok(text) => text,
+        // Records and comments come in old encodings, which spell moves alike.
+        Err(_) if !bytes.contains(&0) => String::from_utf8_lossy(&bytes).into(),
+        Err(problems) => return Err(LoadError::Problems(problems).into()),
+    };
+    Ok((bytes, text))
+}
+
+impl From<MatchError> for Failure {
+    fn from(error: MatchError) -> Failure {
+        match error {
+            MatchError::Fault(fault) => fault.into(),
+            MatchError::Other(message) => Failure::new(message),
+        }
+    }
+}
+
+/// A match that is ready to be played.
+struct Event<'a> {
+    args: &'a MatchArgs,
+    session: &'a Session<'a>,
+    info: Info,
+    plan: Plan,
+    sweep: Option<sweep::Sweep>,
+    resources: Resources,
+}
+
+impl<'a> Event<'a> {
+    fn new(
+        args: &'a MatchArgs,
+        field: Field,
+        terms: &terms::Terms,
+        info: Info,
+        session: &'a Session<'a>,
+    ) -> Result<(Event<'a>, Option<Store>), Failure> {
+        // A short seed is easy to type again, and survives any reader of JSON.
+        let (given, fresh) = (session.global.seed, session.global.rng().below(1_000_000_000));
+        let store =
+            args.out.as_deref().map(|out| Store::open(out, terms, given, fresh)).transpose()?;
+        let plan = Plan {
+            players: field.names,
+            duels: field.duels,
+            games: args.games(),
+            max_moves: args.max_moves as usize,
+            seed: store.as_ref().map(Store::seed).or(given).unwrap_or(fresh),
+        };
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let (jobs, has_depth) = (args.jobs.map(usize::from), info.depth.is_some());
+        let resources = Resources::share(&field.entries, cores, jobs, plan.total(), has_depth);
+        if resources.crowded {
+            session.output.note(&format!(
+                "note: {} games at once are too many for {}, so players with a time limit will be \
+                 weaker",
+                resources.jobs,
+                counted(cores as u64, "core")
+            ));
+        }
+        Ok((Event { args, session, info, plan, sweep: field.sweep, resources }, store))
+    }
+
+    fn play<'w>(
+        &self,
+        mut store: Option<Store>,
+        worker: &(dyn Fn() -> Worker<'w, Result<Finished, MatchError>> + Sync),
+    ) -> Result<Report, Failure> {
+        let mut standings = Standings::new(&self.plan, self.args.sprt());
+        let mut progress = Progress::new(self.args.quiet, self.session.output);
+        let pool = Pool { threads: self.resources.jobs, stop: &interrupt::STOP, deadline: None };
+        // A file that can't be written should say so before the long part.
+        self.args.output.as_deref().map(output::expect_writable).transpose()?;
+        let played =
+            matches::run(&mut standings, store.as_mut(), pool, worker, &mut |news| match news {
+                News::Note(note) => progress.note(note),
+                News::Standings(standings) => {
+                    interrupt::so_far(self.report(standings));
+                    progress.show(standings);
+                }
+                News::Stopped(standings) => {
+                    interrupt::so_far(self.report(standings));
+                    progress.clear();
+                    // The program may be ended before its players stop. If not, this is tried again.
+                    let _ = self.plot(standings);
+                }
+            });
+        progress.clear();
+        played?;
+        let report = self.report(&standings);
+        Ok(interrupt::marked(self.plot(&standings).err().into_iter().fold(report, Report::but)))
+    }
+
+    fn report(&self, standings: &Standings<'_>) -> Report {
+        Report::new(json::all(self, standings), text::all(self, standings))
+    }
+
+    fn plot(&self, standings: &Standings<'_>) -> Result<(), Failure> {
+        match self.sweep.as_ref().zip(self.args.output.as_ref()).filter(|_| standings.games() > 0) {
+            Some((sweep, path)) => {
+                output::save(path, sweep.chart(&self.info.title, standings).svg())
+            }
+            None => Ok(()),
+        }
+    }
+}

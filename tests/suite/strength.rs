@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use plyground::{Analysis, Engine, Game, Line, Method, Rng, Settings};
+use plyground::{Analysis, Engine, Game, Line, Method, Objective, Rng, Settings};
 
-use crate::support::{json, line_at, load};
+use crate::support::{compile, json, line_at, load};
 
 fn search<G: Game>(line: &Line<'_, G>, selective: bool, nodes: u64) -> Analysis<G::Action> {
     let mut settings = Settings::new(Method::AlphaBeta);
@@ -70,4 +70,34 @@ fn chess_sees_the_recapture_past_its_depth() {
     let best = |player| json(&["analyze", "chess", "--position", guarded, "--player", player]);
     assert_eq!(best("alphabeta:depth=1,quiescence=false")["best"], "d1d5");
     assert_ne!(best("alphabeta:depth=1")["best"], "d1d5");
+}
+
+#[test]
+fn guided_playouts_answer_next_to_the_last_move() {
+    let rules = |priority: &str| {
+        format!(
+            "game \"Trail\"
+            players A, B
+            board square(12, 12)
+            piece stone
+            var latest: cells = []
+            var touches = 0
+            def touching(at: cell) = at in shift(latest, compass)
+            move place(to in empty) priority if to == a1 then -1 else {priority} {{
+              if touching(to) {{ touches += 1 }}
+              put(stone, to)
+              latest = to
+            }}
+            when count(occupied) == 30 {{ finish(if me == A then touches else -touches) }}"
+        )
+    };
+    let [even, urged] = ["0", "if touching(to) then 1 else 0"].map(|priority| {
+        let (game, mut settings) = (compile(&rules(priority)), Settings::new(Method::Mcts));
+        (settings.objective, settings.threads) = (Some(Objective::Payoff), Some(1));
+        settings.limits.playouts = Some(600);
+        let mut engine = Engine::new(&game, settings);
+        let found = engine.search(&Line::new(&game), &AtomicBool::new(false), |_| {}).unwrap();
+        found.value.number(&game)
+    });
+    assert!(even < 6.0 && urged > 18.0, "{even} {urged}");
 }

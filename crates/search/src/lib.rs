@@ -15,6 +15,7 @@ mod mcts;
 mod memory;
 mod minimax;
 mod montecarlo;
+mod nearby;
 mod path;
 mod playout;
 mod random;

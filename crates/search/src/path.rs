@@ -224,6 +224,11 @@ impl<'a, G: Game> Path<'a, G> {
         level.step()
     }
 
+    /// The action that led to the position in hand, unless that is the root.
+    pub fn last_action(&self) -> Option<G::Action> {
+        self.levels[self.top].action
+    }
+
     /// Plays legal steps, and says whether the other player is then to move.
     pub fn follow(&mut self, steps: &[Step<G::Action>]) -> Going<bool> {
         let mover = self.mover();

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use plyground_core::{Buffers, Context, Game, Payoff, Player, Rng, Tally, limits};
 
 use crate::halt::{Going, Halt, Halted};
+use crate::nearby::Nearby;
 use crate::path::{Path, endless_move, priority, try_action};
 use crate::{Objective, Value};
 
@@ -45,6 +46,9 @@ pub(crate) struct Playouts<G: Game> {
     /// Whether to avoid actions of negative priority.
     guided: bool,
     saw_negative_priority: bool,
+    nearby: Option<Nearby<G::Action>>,
+    /// The action before the position of the game in hand.
+    last: Option<G::Action>,
     buffers: Buffers<G>,
     here: G::State,
     next: G::State,
@@ -62,6 +66,8 @@ impl<G: Game> Playouts<G> {
             repeatable,
             guided: false,
             saw_negative_priority: false,
+            nearby: Nearby::new(game),
+            last: None,
             buffers: Buffers::new(game),
             here: game.start(),
             next: game.start(),
@@ -122,6 +128,7 @@ impl<G: Game> Playouts<G> {
 
     fn play_stepwise(&mut self, path: &mut Path<'_, G>, rng: &mut Rng) -> Going<Tally> {
         let (game, halt, steps) = (path.game, path.halt, path.steps());
+        self.last = path.last_action();
         let (state, cx) = path.here();
         let began = matches!(self.pace, Pace::Trial(..)).then(Instant::now);
         let mark = cx.history().mark();
@@ -194,12 +201,14 @@ impl<G: Game> Playouts<G> {
                 return Err(endless_move(game, &self.here, action, cx).into());
             }
             self.played.push((game.to_move(&self.here), action));
+            self.last = Some(action);
             std::mem::swap(&mut self.here, &mut self.next);
             cx.enter(game, &self.here);
         }
     }
 
-    /// Plays any legal action of priority 0 or more or, if there is none, one of the highest.
+    /// Plays any legal action of priority 0 or more, unless one next to the last has a higher. If
+    /// there is none, it plays one of the highest.
     fn play_guided(
         &mut self,
         game: &G,
@@ -207,7 +216,7 @@ impl<G: Game> Playouts<G> {
         halt: Halt<'_>,
         cx: &mut Context,
     ) -> Going<Option<G::Action>> {
-        let Playouts { here, next, actions, shunned, .. } = self;
+        let Playouts { here, next, actions, shunned, nearby, last, .. } = self;
         actions.clear();
         shunned.clear();
         game.actions(here, actions, cx)?;
@@ -218,7 +227,18 @@ impl<G: Game> Playouts<G> {
             if priority < 0 {
                 self.saw_negative_priority = true;
                 shunned.push((priority, shunned.len() as u32, action));
-            } else if try_action(game, here, action, next, cx)? {
+                continue;
+            }
+            if let Some((nearby, last)) = nearby.as_ref().zip(last.take()) {
+                let replies = nearby.to(game, last).iter().filter(|it| actions.contains(it));
+                if let Some(reply) = most_urgent(game, here, replies, priority, rng, cx)?
+                    && try_action(game, here, reply, next, cx)?
+                {
+                    return Ok(Some(reply));
+                }
+            }
+            if try_action(game, here, action, next, cx)? {
+                nearby.as_mut().map_or(Ok(()), |nearby| nearby.note(game, here, action, cx))?;
                 return Ok(Some(action));
             }
         }
@@ -232,6 +252,28 @@ impl<G: Game> Playouts<G> {
         }
         Ok(None)
     }
+}
+
+/// Any of the candidates of the highest priority, if that is above `usual`.
+#[inline]
+fn most_urgent<'a, G: Game>(
+    game: &'a G,
+    state: &G::State,
+    candidates: impl Iterator<Item = &'a G::Action>,
+    usual: i32,
+    rng: &mut Rng,
+    cx: &mut Context,
+) -> Going<Option<G::Action>> {
+    let (mut chosen, mut highest, mut ties) = (None, usual, 0);
+    for &action in candidates {
+        let priority = priority(game, state, action, cx)?;
+        if priority > usual && priority >= highest {
+            ties = if priority > highest { 1 } else { ties + 1 };
+            highest = priority;
+            chosen = if rng.below(ties) == 0 { Some(action) } else { chosen };
+        }
+    }
+    Ok(chosen)
 }
 
 /// The first player's mean reward in some games: the payoff or, for the outcome, from -1 for a loss

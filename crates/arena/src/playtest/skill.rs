@@ -44,9 +44,11 @@ impl<'g, G: Game> Thinker<'g, G> {
         let best = found.best.as_ref().map_or(Vec::new(), |best| best.actions.clone());
         self.perfect &= is_settled(&found);
         self.moves += 1;
+        // Where all moves lose alike, the first of them would stand out on the map of cells.
+        let is_lost = *found.bounds.end() < 0;
         if matches!(found.value, Value::WinRate(_) | Value::MeanPayoff(_)) {
             self.departures += 1;
-        } else if self.departures < DEPARTURES && self.moves <= VARIED_MOVES {
+        } else if is_lost || self.departures < DEPARTURES && self.moves <= VARIED_MOVES {
             let allowed = self.engine.settings().limits.nodes.unwrap_or(found.nodes.max(100));
             let most_work = self.work[0].saturating_add(allowed.saturating_mul(SEARCHES));
             let mut worse = Vec::new();

@@ -62,7 +62,7 @@ pub use plyground_compile::{Backend, RuleGame};
 #[doc(inline)]
 pub use plyground_core::{
     Board, Buffers, Cell, Checked, Context, Description, Fault, Faulted, Game, History, Info, Line,
-    Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng,
+    Look, Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng,
     RuleInfo, Shape, Tally, Value, View, ViewError, limits, perft,
 };
 #[doc(inline)]

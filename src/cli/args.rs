@@ -17,6 +17,7 @@ use super::matches::MatchArgs;
 use super::new::NewArgs;
 use super::playtest::PlaytestArgs;
 use super::solve::SolveArgs;
+use super::studio::StudioArgs;
 use super::tree::TreeArgs;
 use super::uci::UciArgs;
 
@@ -62,8 +63,13 @@ pub struct Global {
 impl Global {
     /// A generator from `--seed`, or else one that differs from run to run.
     pub fn rng(&self) -> Rng {
-        Rng::new(self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)))
+        Rng::new(self.seed.unwrap_or_else(any_seed))
     }
+}
+
+/// A number that differs each time.
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(0)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -89,6 +95,8 @@ impl From<BackendName> for Backend {
 pub enum Command {
     /// List the bundled games
     Games,
+    /// Play, analyse, watch the search and edit rules in a browser
+    Studio(StudioArgs),
     #[command(flatten)]
     OnGame(GameCommand),
     /// Find out whether a game is balanced, how long it lasts, and whether thinking helps

@@ -71,7 +71,7 @@ fn warnings_text(warnings: &Problems) -> String {
     if warnings.is_empty() { String::new() } else { format!("{warnings}\n\n") }
 }
 
-fn finding_json(finding: &Finding) -> Json {
+pub fn finding_json(finding: &Finding) -> Json {
     let mut json = placed(finding.place.as_ref(), &finding.message);
     json["kind"] = finding.kind.name().into();
     json["help"] = finding.help.clone().into();

@@ -1,6 +1,6 @@
 //! `fmt`: rule files in the standard layout.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,7 +12,8 @@ use serde_json::{Value as Json, json};
 use similar::TextDiff;
 
 use super::args::Global;
-use super::output::{self, Output};
+use super::encoding::Encoding;
+use super::output::Output;
 use super::report::{Failure, Report, Status, counted};
 
 const STDIN: &str = "standard input";
@@ -36,7 +37,7 @@ pub fn run(args: &FmtArgs, _: &Global, _: Output) -> Result<Report, Failure> {
     for path in &args.files {
         let done = Rewrite::of(path).and_then(|rewrite| {
             if rewrite.changes() && !args.check && !is_stdin(path) {
-                rewrite.save(path)?;
+                rewrite.encoding.save(path, &rewrite.new)?;
             }
             Ok(rewrite)
         });
@@ -100,26 +101,13 @@ impl Rewrite {
         let source = Source::from_bytes(&name, &bytes).map_err(LoadError::Problems)?;
         let formatted = RuleFile::from_text(&name, source.text()).formatted()?;
         let old = decode(&name, &bytes).map_err(LoadError::Problems)?;
+        let encoding = Encoding::of(&bytes, &old);
         let old = old.trim_start_matches('\u{feff}').to_owned();
-        let crlf = old.matches("\r\n").count() * 2 > old.matches('\n').count();
-        let new = if crlf { formatted.replace('\n', "\r\n") } else { formatted };
-        Ok(Rewrite { name, encoding: Encoding::of(&bytes, &old), old, new })
+        Ok(Rewrite { name, old, new: encoding.with_line_ends(&formatted), encoding })
     }
 
     fn changes(&self) -> bool {
         self.old != self.new
-    }
-
-    fn save(&self, path: &Path) -> Result<(), Failure> {
-        let bytes = self.encoding.bytes(&self.new);
-        let refusal = if bytes.len() > MAX_FILE_BYTES {
-            "it would be larger than the limit of 1 MiB"
-        } else if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
-            "it is read-only"
-        } else {
-            return output::save(path, &bytes);
-        };
-        Err(Failure::new(format!("can't write {}: {refusal}", self.name)))
     }
 
     fn diff(&self) -> String {
@@ -183,32 +171,4 @@ fn refusal(path: &Path) -> Option<String> {
         }
         _ => return None,
     })
-}
-
-type ByteOrder = fn(u16) -> [u8; 2];
-
-/// How a file was saved, so that it can be saved in the same way.
-struct Encoding {
-    bom: bool,
-    /// The bytes of a UTF-16 unit, or `None` for UTF-8.
-    unit: Option<ByteOrder>,
-}
-
-impl Encoding {
-    /// The one in which `text` comes out as `bytes`.
-    fn of(bytes: &[u8], text: &str) -> Encoding {
-        let units: [Option<ByteOrder>; 3] = [None, Some(u16::to_le_bytes), Some(u16::to_be_bytes)];
-        let mut all =
-            units.into_iter().flat_map(|unit| [false, true].map(|bom| Encoding { bom, unit }));
-        // Only a file with several BOMs matches none.
-        all.find(|it| it.bytes(text) == bytes).unwrap_or(Encoding { bom: true, unit: None })
-    }
-
-    fn bytes(&self, text: &str) -> Vec<u8> {
-        let text = format!("{}{text}", if self.bom { "\u{feff}" } else { "" });
-        match self.unit {
-            Some(unit) => text.encode_utf16().flat_map(unit).collect(),
-            None => text.into_bytes(),
-        }
-    }
 }

@@ -7,6 +7,7 @@ mod build;
 mod check;
 mod compare;
 mod convert;
+mod encoding;
 mod fmt;
 mod games;
 mod gtp;
@@ -26,6 +27,7 @@ mod show;
 mod solve;
 mod source;
 mod start;
+mod studio;
 mod sweep;
 mod tree;
 mod uci;
@@ -53,6 +55,7 @@ pub fn main() -> ! {
         Command::Convert(args) => convert::run(args, &cli.global, output),
         Command::Build(args) => build::run(args, &cli.global, output),
         Command::Playtest(args) => playtest::run(args, &cli.global, output),
+        Command::Studio(args) => studio::run(args, &cli.global, output),
         Command::Uci(args) => uci::run(args, &cli.global, output),
         Command::Gtp(args) => gtp::run(args, &cli.global, output),
         Command::Header => {

@@ -12,7 +12,7 @@ use super::args::Global;
 use super::output::Output;
 use super::report::{Failure, Report};
 
-const TEMPLATE: &str = include_str!("template.game");
+pub const TEMPLATE: &str = include_str!("template.game");
 const TEMPLATE_TITLE: &str = "My game";
 
 #[derive(Args)]

@@ -64,14 +64,24 @@ impl Output {
         }
     }
 
+    /// Prints the report of a command that goes on running, whether or not anybody reads it.
+    pub fn announce(self, report: &Report) {
+        let _ = self.print(report);
+    }
+
+    fn print(self, report: &Report) -> io::Result<()> {
+        match self.json {
+            true if report.json.is_null() => Ok(()),
+            true => to_stdout(&format!("{}\n", report.json)),
+            false => to_stdout(&(report.picture.clone() + &line(&printable(&report.text)))),
+        }
+    }
+
     /// Prints the report, and ends the program and its outside engines.
     pub fn finish(self, report: Report) -> ! {
         let _exit = hold_exit();
         end_all_engines();
-        let written = to_stdout(&match self.json {
-            true => format!("{}\n", report.json),
-            false => report.picture + &line(&printable(&report.text)),
-        });
+        let written = self.print(&report);
         self.note(&report.message);
         match written {
             // A reader such as `head` may leave when it has seen enough.
@@ -122,7 +132,7 @@ pub fn expect_writable(path: &Path) -> Result<(), Failure> {
     tried.map_err(|error| cannot_write(path, error))
 }
 
-fn cannot_write(path: &Path, error: io::Error) -> Failure {
+pub fn cannot_write(path: &Path, error: io::Error) -> Failure {
     Failure::new(format!("can't write {}: {error}", path.display()))
 }
 

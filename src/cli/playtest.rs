@@ -114,15 +114,18 @@ fn skilled_player(text: &str, global: &Global) -> Result<Settings, Failure> {
         Contestant::Computer(Settings { limits: Limits { clock: Some(_), .. }, .. }) => {
             refusal("a playtest has no clocks; limit each move, as in `auto:nodes=5000`")
         }
-        Contestant::Computer(mut settings) => {
-            settings.threads.get_or_insert(1);
-            if settings.memory == Settings::default().memory {
-                settings.memory = MEMORY;
-            }
-            Ok(settings)
-        }
+        Contestant::Computer(settings) => Ok(modest(settings)),
         _ => refusal("the skilled player is one of our methods, such as `auto` or `mcts`"),
     }
+}
+
+/// Many games run at once, so each player gets one thread and little memory, unless it has asked.
+pub fn modest(mut settings: Settings) -> Settings {
+    settings.threads.get_or_insert(1);
+    if settings.memory == Settings::default().memory {
+        settings.memory = MEMORY;
+    }
+    settings
 }
 
 /// Where the page goes. A name that the user didn't choose replaces only an earlier report.
@@ -235,17 +238,26 @@ impl Tester {
                 next = now + PAUSE.max(now.elapsed() * 50);
             }
         };
-        let rules = if let AnyGame::Rules(compiled) = game { Some(&compiled.file) } else { None };
-        let test = game.visit(Test { player: &self.player, rules, request, progress });
-        game.broken().map_or(Ok(()), |fault| Err(fault.clone()))?;
-        let mut test = test.map_err(|error| match error {
-            Error::Fault(fault) => fault.into(),
-            other => Failure::new(other),
-        })?;
-        test.options =
-            game.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect();
-        Ok(test)
+        test(game, &self.player, request, progress)
     }
+}
+
+/// Tests one game, and tells `progress` the findings so far and what it is doing.
+pub fn test(
+    game: &AnyGame,
+    player: &Settings,
+    request: Request<'_>,
+    progress: &mut dyn FnMut(&Playtest, &'static str),
+) -> Result<Playtest, Failure> {
+    let rules = if let AnyGame::Rules(compiled) = game { Some(&compiled.file) } else { None };
+    let test = game.visit(Test { player, rules, request, progress });
+    game.broken().map_or(Ok(()), |fault| Err(fault.clone()))?;
+    let mut test = test.map_err(|error| match error {
+        Error::Fault(fault) => fault.into(),
+        other => Failure::new(other),
+    })?;
+    test.options = game.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect();
+    Ok(test)
 }
 
 /// A playtest that waits for its game.

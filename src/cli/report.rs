@@ -15,7 +15,7 @@ pub enum Status {
 
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// An object.
+    /// An object, unless there is nothing more to say.
     pub json: Json,
     /// A drawing that goes before the text. Only this may hold escape codes.
     pub picture: String,
@@ -31,6 +31,11 @@ impl Report {
         Report { json, picture: String::new(), text, message: String::new(), status: Status::Done }
     }
 
+    /// For the end of a command that has announced its report already.
+    pub fn silent() -> Report {
+        Report::new(Json::Null, String::new())
+    }
+
     /// A result that took long to find outlives a failure after it, such as a file's.
     pub fn but(mut self, failure: Failure) -> Report {
         self.json["error"] = failure.cause().into();
@@ -39,7 +44,9 @@ impl Report {
 
     /// Marks a result as the best so far of a run that was stopped.
     pub fn interrupted(mut self) -> Report {
-        self.json["interrupted"] = true.into();
+        if !self.json.is_null() {
+            self.json["interrupted"] = true.into();
+        }
         Report { status: Status::Interrupted, message: "Interrupted.".into(), ..self }
     }
 }
@@ -125,6 +132,7 @@ pub fn problems_json(problems: &Problems, severity: Severity) -> Vec<Json> {
     let listed = problems.iter().filter(|problem| problem.severity == severity).map(|problem| {
         let mut json = placed(problem.place.as_ref(), &problem.message);
         json["help"] = problem.help.clone().into();
+        json["length"] = problem.length().into();
         json
     });
     listed.collect()

@@ -35,8 +35,7 @@ impl Saver {
         info.rules = session.rules.clone();
         info.rules.hash = session.file.and_then(file_hash);
         if session.record.is_none() {
-            let now = humantime::format_rfc3339(SystemTime::now()).to_string();
-            info.tags.push(("Date".into(), now[..10].replace('-', ".")));
+            info.tags.push(today());
         }
         let format = RecordFormat::of_path(path).unwrap_or(RecordFormat::Plyground);
         Ok(Saver { path: path.into(), format, info })
@@ -48,6 +47,12 @@ impl Saver {
         })?;
         output::save(&self.path, text)
     }
+}
+
+/// The tag that dates a new record.
+pub fn today() -> (String, String) {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    ("Date".into(), now[..10].replace('-', "."))
 }
 
 /// Runs a review, and adds its remarks to those of the game in a record at `path`.

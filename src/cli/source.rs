@@ -13,7 +13,7 @@ use super::record::Opened;
 use super::report::Failure;
 
 /// The option by which a rule file lets a game go on where a player could have claimed a draw.
-const DRAW_RULES: &str = "draw_rules";
+pub const DRAW_RULES: &str = "draw_rules";
 
 pub struct Source {
     pub game: AnyGame,
@@ -160,7 +160,7 @@ fn choose<'a>(
 }
 
 /// Editors and mail change the ends of lines.
-fn same_lines(one: &str, other: &str) -> bool {
+pub fn same_lines(one: &str, other: &str) -> bool {
     one.trim_end().lines().map(str::trim_end).eq(other.trim_end().lines().map(str::trim_end))
 }
 

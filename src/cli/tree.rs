@@ -1,11 +1,12 @@
 //! `tree`.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use clap::{Args, ValueEnum};
 use plyground::{
-    Bound, Diagram, Event, Game, Hints, Line, MoveOrder, Pruning, Trace, TraceError, TraceNode,
-    TraceSettings, TraceStep, Worth, trace_diagram,
+    Bound, Diagram, Evaluator, Event, Game, Hints, Line, MoveOrder, Pruning, Trace, TraceError,
+    TraceNode, TraceSettings, TraceStep, Worth, trace_diagram,
 };
 use serde_json::{Value as Json, json};
 
@@ -51,8 +52,9 @@ pub struct TreeArgs {
     format: Option<Format>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
     /// The game's own
     Given,
     /// The game's own, backwards
@@ -61,6 +63,17 @@ enum Order {
     Best,
     /// The worst move first
     Worst,
+}
+
+impl From<Order> for MoveOrder {
+    fn from(order: Order) -> MoveOrder {
+        match order {
+            Order::Given => MoveOrder::Given,
+            Order::Reversed => MoveOrder::Reversed,
+            Order::Best => MoveOrder::BestFirst,
+            Order::Worst => MoveOrder::WorstFirst,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -125,12 +138,7 @@ fn settings(args: &TreeArgs, format: Format, written_out: bool) -> TraceSettings
         (_, true) => Pruning::Strict,
         _ => Pruning::OnTies,
     };
-    settings.order = match args.order {
-        Order::Given => MoveOrder::Given,
-        Order::Reversed => MoveOrder::Reversed,
-        Order::Best => MoveOrder::BestFirst,
-        Order::Worst => MoveOrder::WorstFirst,
-    };
+    settings.order = args.order.into();
     settings.unfold =
         args.unfold.map_or(if written_out { UNFOLD } else { 0 }, |most| most as usize);
     if format != Format::Text {
@@ -140,25 +148,30 @@ fn settings(args: &TreeArgs, format: Format, written_out: bool) -> TraceSettings
     settings
 }
 
-/// The deepest trace that can be taken in at a glance, and at least that of one move. The depth is
-/// chosen by the usual search, so that other flags can be compared on the same tree.
 fn glance<G: Game>(line: &Line<'_, G>, mut settings: TraceSettings) -> Result<Trace, TraceError> {
-    let (mut evaluator, mut trial) = (Hints::new(line.game()), TraceSettings::default());
+    let mut evaluator = Hints::new(line.game());
+    settings.depth = Some(glance_depth(line, &mut evaluator, &interrupt::STOP)?);
+    Trace::with_evaluator(line, settings, &mut evaluator, &interrupt::STOP)
+}
+
+/// The greatest depth that can be taken in at a glance, and at least 1. It is chosen by the usual
+/// search, so that other settings can be compared on the same tree.
+pub fn glance_depth<G: Game>(
+    line: &Line<'_, G>,
+    evaluator: &mut impl Evaluator<G>,
+    stop: &AtomicBool,
+) -> Result<u32, TraceError> {
+    let (mut trial, mut depth) = (TraceSettings::default(), 1);
     trial.most_nodes = GLANCE;
-    settings.depth = Some(1);
-    for depth in 1.. {
+    loop {
         trial.depth = Some(depth);
-        match Trace::with_evaluator(line, trial, &mut evaluator, &interrupt::STOP) {
-            Ok(trace) if trace.estimates > 0 => settings.depth = trial.depth,
-            Ok(_) => {
-                settings.depth = trial.depth;
-                break;
-            }
-            Err(TraceError::TooLarge(_)) => break,
+        match Trace::with_evaluator(line, trial, evaluator, stop) {
+            Ok(trace) if trace.estimates > 0 => depth += 1,
+            Ok(_) => return Ok(depth),
+            Err(TraceError::TooLarge(_)) => return Ok(1.max(depth - 1)),
             Err(error) => return Err(error),
         }
     }
-    Trace::with_evaluator(line, settings, &mut evaluator, &interrupt::STOP)
 }
 
 fn refusal(error: TraceError, format: Format) -> Failure {

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::placing::{PASS, Placement, State};
 use crate::{
-    Board, Cell, Description, Info, Notation, Payoff, Piece, PieceKind, RuleInfo, Shape, Value,
-    View,
+    Board, Cell, Description, Info, Look, Notation, Payoff, Piece, PieceKind, RuleInfo, Shape,
+    Value, View,
 };
 
 /// The fixed facts of a game.
@@ -60,6 +60,7 @@ impl Layout {
         info.notation = self.notation;
         let rules = [self.rule].into_iter().chain(self.passes.then_some("pass"));
         info.rules = rules.map(|name| RuleInfo::new(name, None)).collect();
+        info.looks.extend(self.falls.then(|| Look::new("board", Vec::new(), "rack")));
         info
     }
 

@@ -27,6 +27,7 @@ mod review;
 mod signals;
 mod solving;
 mod strength;
+mod studio;
 mod support;
 mod tree_command;
 mod tree_games;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Board, Cell, Payoff, Place, Player};
+use crate::{Board, Cell, Look, Payoff, Place, Player};
 
 /// What stays the same throughout a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Info {
     pub depth: Option<u32>,
     /// Every rule that a [`Description`] can name, or none if the game doesn't list them.
     pub rules: Vec<RuleInfo>,
+    /// Hints on how to draw the game.
+    pub looks: Vec<Look>,
 }
 
 impl Default for Info {
@@ -38,6 +40,7 @@ impl Default for Info {
             notation: None,
             depth: None,
             rules: Vec::new(),
+            looks: Vec::new(),
         }
     }
 }

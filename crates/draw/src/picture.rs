@@ -7,6 +7,7 @@ use plyground_core::{
 };
 use plyground_formats::{Symbols, square_numbers, value_text};
 
+use crate::scene::hints;
 use crate::theme::Theme;
 use crate::{Colour, printable};
 
@@ -15,6 +16,8 @@ use crate::{Colour, printable};
 pub struct Picture {
     pub(crate) info: Info,
     pub(crate) view: View,
+    /// The start of the game.
+    pub(crate) first_view: View,
     pub(crate) theme: Theme,
     symbols: Symbols,
     /// The cells of the last move.
@@ -23,7 +26,16 @@ pub struct Picture {
     pub(crate) square_numbers: Option<BTreeMap<Cell, usize>>,
 }
 
-/// How a piece looks.
+/// Something to say beside the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    /// What it is.
+    pub name: String,
+    /// Its value, or that of each player.
+    pub values: Vec<String>,
+}
+
+/// How a piece looks where no hint says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Figure {
     /// A plain disc.
@@ -46,8 +58,58 @@ impl Picture {
             symbols: Symbols::new(&info),
             marked: last_move_cells(line, &view),
             square_numbers: square_numbers(game),
+            first_view: game.view(&game.start()),
             info,
             view,
+        }
+    }
+
+    /// The same game in the middle of a move, with these cells marked.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn midway(self, view: View, marked: BTreeSet<Cell>) -> Picture {
+        Picture { view, marked, ..self }
+    }
+
+    /// The count of pieces, and each variable that neither the board shows nor a hint hides.
+    #[doc(hidden)]
+    pub fn facts(&self) -> Vec<Fact> {
+        let count = |player| self.count(player).to_string();
+        let pieces =
+            self.info.kinds.iter().any(|kind| !kind.neutral).then(|| Fact {
+                name: "on the board".into(),
+                values: Player::BOTH.map(count).into(),
+            });
+        let fact = |(name, value): (String, Value)| {
+            let values = match &value {
+                Value::PerPlayer(both) => both.iter().map(|it| self.value_text(it)).collect(),
+                _ => vec![self.value_text(&value)],
+            };
+            counters(&value).is_none().then_some(Fact { name, values })
+        };
+        let variables = self.without_hidden().view.variables.into_iter().filter_map(fact);
+        pieces.into_iter().chain(variables).collect()
+    }
+
+    pub(crate) fn without_hidden(&self) -> Picture {
+        let mut picture = self.clone();
+        let is_hidden = |name: &String| hints(&self.info, "hide").any(|look| look.word == *name);
+        picture.view.variables.retain(|(name, _)| !is_hidden(name));
+        picture
+    }
+
+    fn count(&self, player: Player) -> usize {
+        self.view.pieces.values().filter(|piece| piece.owner == Some(player)).count()
+    }
+
+    fn value_text(&self, value: &Value) -> String {
+        match value {
+            _ if counters(value).is_some() => "as on the cells".into(),
+            Value::PerCell(values) if values.values().all(|v| matches!(v, Value::Bool(_))) => {
+                let set = values.iter().filter(|(_, value)| **value == Value::Bool(true));
+                value_text(&self.info, &Value::Cells(set.map(|(&cell, _)| cell).collect()))
+            }
+            _ => value_text(&self.info, value),
         }
     }
 
@@ -104,8 +166,7 @@ impl Picture {
     pub(crate) fn legend(&self) -> Vec<(Option<Piece>, String)> {
         let kind = self.info.kinds.iter().position(|kind| !kind.neutral);
         let entry = |player: Player| {
-            let count =
-                self.view.pieces.values().filter(|piece| piece.owner == Some(player)).count();
+            let count = self.count(player);
             let mut facts = Vec::from_iter(kind.map(|_| format!("{count} on the board")));
             for (name, value) in &self.view.variables {
                 if let Value::PerPlayer(both) = value {
@@ -121,7 +182,7 @@ impl Picture {
     }
 
     /// What the letters on the board stand for, in a game with several kinds and no convention.
-    fn key(&self) -> Option<String> {
+    pub(crate) fn key(&self) -> Option<String> {
         let entry = |(index, kind): (usize, &PieceKind)| {
             let piece = Piece::new(index, (!kind.neutral).then_some(Player::First));
             let lettered = matches!(self.figure(piece), Figure::Token(_) | Figure::Sign(_));
@@ -133,21 +194,12 @@ impl Picture {
         needed.then(|| printable(&entries.join(", ")))
     }
 
-    /// The key to the pieces, and each variable that belongs to neither player with its value.
+    /// Each variable that belongs to neither player, with its value.
     pub(crate) fn shared_facts(&self) -> Vec<String> {
-        let fact = |(name, value): &(String, Value)| {
-            let text = match value {
-                Value::PerPlayer(_) => return None,
-                _ if counters(value).is_some() => "as on the cells".into(),
-                Value::PerCell(values) if values.values().all(|v| matches!(v, Value::Bool(_))) => {
-                    let set = values.iter().filter(|(_, value)| **value == Value::Bool(true));
-                    value_text(&self.info, &Value::Cells(set.map(|(&cell, _)| cell).collect()))
-                }
-                _ => value_text(&self.info, value),
-            };
-            Some(printable(&format!("{name}: {text}")))
-        };
-        self.key().into_iter().chain(self.view.variables.iter().filter_map(fact)).collect()
+        let shared = self.view.variables.iter().filter(|it| !matches!(it.1, Value::PerPlayer(_)));
+        shared
+            .map(|(name, value)| printable(&format!("{name}: {}", self.value_text(value))))
+            .collect()
     }
 }
 

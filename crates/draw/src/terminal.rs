@@ -44,7 +44,7 @@ pub(crate) fn draw(picture: &Picture, colour: Colour) -> String {
     }
     lines.extend(picture.legend().into_iter().map(|entry| legend(picture, entry, colour)));
     let mut facts = String::new();
-    for fact in picture.shared_facts() {
+    for fact in picture.key().into_iter().chain(picture.shared_facts()) {
         if !facts.is_empty() && facts.width() + fact.width() > LINE {
             lines.push(std::mem::take(&mut facts));
         }

@@ -1,6 +1,4 @@
-//! Colours. Each is one of the 256 that terminals have, so text and SVG look alike.
-
-use std::fmt;
+//! The colours of a board in a terminal.
 
 use plyground_core::{Board, Cell, Info, Notation, Player, Shape};
 
@@ -17,8 +15,6 @@ impl Paint {
     pub(crate) const FAINT: Paint = Paint(238);
     /// The dots of empty cells in text.
     pub(crate) const DOT: Paint = Paint(235);
-    /// The holes of a square board in SVG.
-    pub(crate) const HOLE: Paint = Paint(230);
 
     /// White pieces have no outline in text, so they need darker wood.
     pub(crate) fn behind_text(self) -> Paint {
@@ -45,13 +41,6 @@ impl Paint {
     /// Black or white, whichever can be read on this colour.
     pub(crate) fn ink(self) -> Paint {
         if self.brightness() > 140_000 { Paint::BLACK } else { Paint::WHITE }
-    }
-}
-
-impl fmt::Display for Paint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [red, green, blue] = self.rgb();
-        write!(f, "#{red:02x}{green:02x}{blue:02x}")
     }
 }
 

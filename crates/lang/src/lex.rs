@@ -6,7 +6,7 @@ use crate::source::is_control;
 use crate::suggest::COMMAND;
 
 /// The only words that can't be names.
-pub(crate) const RESERVED: [&str; 18] = [
+pub const RESERVED: [&str; 18] = [
     "and", "or", "not", "in", "if", "then", "else", "for", "while", "let", "var", "return",
     "break", "continue", "true", "false", "my", "their",
 ];

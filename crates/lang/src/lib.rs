@@ -27,7 +27,8 @@ pub mod tree;
 
 pub use check::{Checked, GameOption, check};
 pub use decode::decode;
-pub use parse::parse;
+pub use lex::RESERVED;
+pub use parse::{KEYWORDS, parse};
 pub use problem::{Problem, Problems, Severity};
 pub use source::{Source, Span};
 

@@ -44,6 +44,11 @@ impl Problem {
         Problem { severity, place, message, help, marked: marked.unwrap_or_default() }
     }
 
+    /// How many characters of its line it is about, from its place on.
+    pub fn length(&self) -> usize {
+        self.place.as_ref().map_or(0, |at| at.source_line[self.marked.clone()].chars().count())
+    }
+
     fn render(&self, renderer: &Renderer) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,

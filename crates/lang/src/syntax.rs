@@ -83,10 +83,29 @@ pub enum DeclKind {
     Depth(Expr),
     /// `notation name`
     Notation(Word),
+    /// `look hint(values)`
+    Look(Word, Vec<LookValue>),
     /// `draft { }`, whose inside is never checked.
     Draft(Draft),
     /// What didn't parse, with the word that began it if that is known.
     Broken(Option<&'static str>),
+}
+
+/// What stands in the brackets of a `look`.
+#[derive(Clone, Debug)]
+pub enum LookValue {
+    Value(Expr),
+    /// `"text"`
+    Text(Word),
+}
+
+impl LookValue {
+    pub fn span(&self) -> Span {
+        match self {
+            LookValue::Value(value) => value.span,
+            LookValue::Text(text) => text.span,
+        }
+    }
 }
 
 /// The inside of a `draft`, as the first of these that it can be read as. Spans include the braces.

@@ -115,6 +115,10 @@ struct PlyHost;
 // `text` is the moves from the given state to the fault that is about to be reported.
 #define PLY_TRAIL 15
 
+// `text` is the name of a drawing hint, as after `look` in a rule file. Its values follow, then a
+// `PLY_TEXT` with its word if it has one, and then `PLY_END`. The board and the kinds come first.
+#define PLY_LOOK 16
+
 // Player `a` is to move.
 #define PLY_TURN 32
 

@@ -85,6 +85,9 @@ pub const PLY_PLACE: u32 = 13;
 pub const PLY_SOURCE_LINE: u32 = 14;
 /// `text` is the moves from the given state to the fault that is about to be reported.
 pub const PLY_TRAIL: u32 = 15;
+/// `text` is the name of a drawing hint, as after `look` in a rule file. Its values follow, then a
+/// `PLY_TEXT` with its word if it has one, and then `PLY_END`. The board and the kinds come first.
+pub const PLY_LOOK: u32 = 16;
 
 /// Player `a` is to move.
 pub const PLY_TURN: u32 = 32;

@@ -84,7 +84,7 @@ impl Scale {
     }
 
     /// The mover's chances, were an estimate higher by `allowance`.
-    fn chances<A>(&self, analysis: &Analysis<A>, allowance: f64) -> f64 {
+    pub fn chances<A>(&self, analysis: &Analysis<A>, allowance: f64) -> f64 {
         let of_lead = |lead: f64| 1.0 / (1.0 + (-USUAL_ODDS * lead).exp());
         let guess = match analysis.value {
             Score::Payoff(payoff) => of_sign(payoff),

@@ -15,7 +15,7 @@ use plyground_protocol::client::OutsideSettings;
 use super::report::{Failure, Report};
 use super::start::Start;
 use super::{Session, interrupt};
-use marks::Scale;
+pub use marks::Scale;
 use outside::OutsideJudge;
 use writer::Writer;
 

@@ -25,6 +25,7 @@ impl<'a> Checker<'a> {
             self.vars[id] = self.var(var);
         }
         self.notation();
+        self.looks();
         self.info.depth = self.depth();
 
         let (after_move, illegal_after) = self.after_move();

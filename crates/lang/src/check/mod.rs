@@ -9,6 +9,7 @@ mod decl;
 mod def;
 mod expr;
 mod frame;
+mod look;
 mod name;
 mod notation;
 mod operator;

@@ -8,7 +8,8 @@ use crate::Span;
 use crate::lex::Kind;
 use crate::parse::KEYWORDS;
 use crate::syntax::{
-    Board, Decl, DeclKind, Def, DefBody, Domain, Draft, Expr, File, Parameter, Rule, TextPart, Word,
+    Board, Decl, DeclKind, Def, DefBody, Domain, Draft, Expr, File, LookValue, Parameter, Rule,
+    TextPart, Word,
 };
 
 /// A part of a declaration that may start a line.
@@ -78,6 +79,14 @@ impl Printer<'_> {
             DeclKind::Evaluate(body) => row!["evaluate {", self.block(body)].grouped(),
             DeclKind::Depth(depth) => row!["depth ", self.expr(depth)],
             DeclKind::Notation(name) => row!["notation ", name],
+            DeclKind::Look(hint, values) => {
+                let print = |printer: &mut Self, value: &LookValue| match value {
+                    LookValue::Value(value) => printer.expr(value),
+                    LookValue::Text(text) => quoted(text),
+                };
+                let start = |value: &LookValue| value.span().start;
+                row!["look ", hint, self.bracketed(values, decl.span.end, start, print)]
+            }
             DeclKind::Draft(draft) => self.draft(draft),
             DeclKind::Broken(_) => self.text[decl.span.range()].into(),
         }

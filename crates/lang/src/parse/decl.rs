@@ -3,10 +3,10 @@
 use super::{Failed, Parsed, Parser};
 use crate::lex::Kind;
 use crate::suggest::{did_you_mean, nearest};
-use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, Op, Var, Word};
+use crate::syntax::{Board, Decl, DeclKind, Expr, ExprKind, LookValue, Op, Var, Word};
 
 /// The words that begin a declaration.
-pub(crate) const KEYWORDS: [&str; 23] = [
+pub const KEYWORDS: [&str; 23] = [
     "game",
     "about",
     "option",
@@ -242,19 +242,21 @@ impl Parser<'_, '_> {
             "draft" => {
                 return Err(self.expected("`{`", "write `draft { }` round what should be ignored"));
             }
-            _ => {
-                let failed = self.fail(
-                    token.span,
-                    "`look` isn't supported yet",
-                    "remove it: drawing hints don't change the rules",
-                );
-                self.skip_to_block();
-                if self.is("{") {
-                    self.skip_block()?;
-                }
-                return Err(failed);
-            }
+            _ => self.look()?,
         })
+    }
+
+    fn look(&mut self) -> Parsed<DeclKind> {
+        let help = "write `look board(crossings)` or `look colour(Black, red)`, for example";
+        let hint = self.name("what to draw", help)?;
+        if !self.is_on_line("(") {
+            return Err(self.expected("`(`", help));
+        }
+        let values = self.bracketed(")", |p| match p.peek().kind {
+            Kind::Text(_) => p.quoted("").map(LookValue::Text),
+            _ => p.expr().map(LookValue::Value),
+        })?;
+        Ok(DeclKind::Look(hint, values))
     }
 
     fn with_commas<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {

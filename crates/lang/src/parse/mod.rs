@@ -16,7 +16,7 @@ use crate::lex::{self, Kind, RESERVED, Token};
 use crate::problem::Report;
 use crate::syntax::{File, Op, Word};
 use crate::{MAX_FILE_BYTES, MAX_NESTING, Problems, Source, Span, decode, with_stack};
-pub(crate) use decl::KEYWORDS;
+pub use decl::KEYWORDS;
 
 /// The syntax tree of a file, and its syntax errors.
 pub fn parse(source: &Source) -> (File, Problems) {

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use std::vec::IntoIter;
 
 use plyground_core::{
-    Board, Cell, Description, Fault, Info, MAX_PAYOFF, Payoff, Piece, PieceKind, Place, Player,
-    RuleInfo, Shape, Value, View,
+    Board, Cell, Description, Fault, Info, Look, MAX_PAYOFF, Payoff, Piece, PieceKind, Place,
+    Player, RuleInfo, Shape, Value, View,
 };
 
 use super::{Item, NOTATIONS};
@@ -75,10 +75,22 @@ impl Reader {
                 abi::PLY_RULE => {
                     info.rules.push(RuleInfo::new(&name(&item, "rule's name")?, self.place()?));
                 }
+                abi::PLY_LOOK => info.looks.push(self.look(&item, &info)?),
                 _ => return Err(misplaced(&item)),
             }
         }
         Ok(Facts { info, payoffs, payoff_scale, action_count })
+    }
+
+    fn look(&mut self, item: &Item, info: &Info) -> Read<Look> {
+        let mut look = Look::new(&name(item, "hint's name")?, Vec::new(), "");
+        while self.next_if(abi::PLY_END).is_none() {
+            match self.next_if(abi::PLY_TEXT) {
+                Some(word) => look.word = prose(&word),
+                None => look.values.push(self.value(info, 0)?),
+            }
+        }
+        Ok(look)
     }
 
     fn board(&mut self, item: &Item) -> Read<Board> {

@@ -59,6 +59,12 @@ impl Writer {
             self.text(abi::PLY_RULE, &rule.name);
             self.place(&rule.place);
         }
+        for look in &info.looks {
+            self.text(abi::PLY_LOOK, &look.hint);
+            look.values.iter().for_each(|value| self.value(value));
+            self.text(abi::PLY_TEXT, &look.word);
+            self.number(abi::PLY_END, 0);
+        }
     }
 
     pub fn place(&mut self, place: &Option<Place>) {

@@ -1,0 +1,47 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Button } from "../parts/Button";
+import { call } from "../server/call";
+import { game, language } from "../state/game";
+import { attempt } from "../state/tasks";
+import { draft, text } from "../state/work";
+import { Editor } from "./editor";
+import { Workbench } from "./Workbench";
+
+const hasText = computed(() => text.value !== null);
+
+async function tidy(): Promise<void> {
+  const old = text.value ?? "";
+  const tidied = (await call("format", { text: old })).text;
+  if (text.value === old && tidied !== old) draft.value = tidied;
+}
+
+export function Rules(): JSX.Element {
+  if (hasText.value) return <Text />;
+  return (
+    <main class="blank">
+      {game.value && (
+        <p>
+          {game.value.title} has no rule text. <a href="#gallery">Pick another game</a>.
+        </p>
+      )}
+    </main>
+  );
+}
+
+function Text(): JSX.Element {
+  const [parent, editor] = [useRef<HTMLDivElement>(null), useRef<Editor | null>(null)];
+  useLayoutEffect(() => {
+    editor.current = parent.current && language.value && new Editor(parent.current, language.value);
+    return () => editor.current?.close();
+  }, []);
+  return (
+    <Workbench
+      tools={<Button icon="tidy" label="Tidy" onClick={() => attempt(tidy())} />}
+      goTo={(problem) => editor.current?.goTo(problem)}
+    >
+      <div class="editor" ref={parent} />
+    </Workbench>
+  );
+}

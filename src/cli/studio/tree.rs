@@ -43,6 +43,14 @@ impl Question for Explain {
             (depth, _) => depth,
         };
         (settings.pruning, settings.most_nodes) = (Pruning::Off, COUNTED);
+        // Nothing is cut off at depth 1.
+        if (self.depth, settings.depth) == (None, Some(1)) {
+            let mut deeper = settings;
+            (deeper.depth, deeper.most_nodes) = (Some(2), DRAWN);
+            if Trace::with_evaluator(&line, deeper, &mut hints, stop).is_ok() {
+                settings.depth = deeper.depth;
+            }
+        }
         let minimax = match Trace::with_evaluator(&line, settings, &mut hints, stop) {
             Err(TraceError::TooLarge(_)) => None,
             other => Some(other.map_err(refusal)?),

@@ -124,8 +124,8 @@ export function Searched(props: Props): JSX.Element {
         class={classes({ window: true, cut: isCut })}
         transform={at([x + layout.width / 2 + 6, y])}
       >
-        <text y={-8}>α {window[0]}</text>
-        <text y={8}>β {window[1]}</text>
+        <text y={-8}>{window[0]}</text>
+        <text y={8}>{window[1]}</text>
       </g>
     );
   };

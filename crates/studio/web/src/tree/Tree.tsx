@@ -111,8 +111,8 @@ function Steps(): JSX.Element {
         <small>
           {at.value + 1} of {lastStep.value + 1}
         </small>
-        <span class="bounds">α = {step.value?.window[0]}</span>
-        <span class="bounds">β = {step.value?.window[1]}</span>
+        <span class="bounds">{step.value?.window[0]}</span>
+        <span class="bounds">{step.value?.window[1]}</span>
       </div>
       <p role="status">
         {step.value?.sentence} {at.value === lastStep.value && <b>{trace.value?.summary}</b>}

@@ -69,6 +69,7 @@ impl Placing for Connect4 {
             rule: "drop",
             falls: true,
             passes: false,
+            looks: &[("board", None, "rack")],
             width: 7,
             height: 6,
             stride: 8,

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::placing::{PASS, Placement, State};
 use crate::{
-    Board, Cell, Description, Info, Look, Notation, Payoff, Piece, PieceKind, RuleInfo, Shape,
-    Value, View,
+    Board, Cell, Description, Info, Look, Notation, Payoff, Piece, PieceKind, Player, RuleInfo,
+    Shape, Value, View,
 };
 
 /// The fixed facts of a game.
@@ -19,6 +19,8 @@ pub(super) struct Layout {
     /// Whether pieces fall down their column, so that its letter alone names a move.
     pub falls: bool,
     pub passes: bool,
+    /// Each drawing hint, with the player that it is about, if any, and its word.
+    pub looks: &'static [(&'static str, Option<Player>, &'static str)],
     pub width: u8,
     pub height: u8,
     /// The bits from one row to the next.
@@ -60,7 +62,9 @@ impl Layout {
         info.notation = self.notation;
         let rules = [self.rule].into_iter().chain(self.passes.then_some("pass"));
         info.rules = rules.map(|name| RuleInfo::new(name, None)).collect();
-        info.looks.extend(self.falls.then(|| Look::new("board", Vec::new(), "rack")));
+        for &(hint, player, word) in self.looks {
+            info.looks.push(Look::new(hint, player.map(Value::Player).into_iter().collect(), word));
+        }
         info
     }
 

@@ -57,6 +57,11 @@ impl Placing for TicTacToe {
             rule: "place",
             falls: false,
             passes: false,
+            looks: &[
+                ("ground", None, "paper"),
+                ("colour", Some(Player::First), "red"),
+                ("colour", Some(Player::Second), "blue"),
+            ],
             width: 3,
             height: 3,
             stride: 3,

@@ -66,6 +66,11 @@ fn moves() {
 }
 
 #[test]
+fn looks() {
+    insta::assert_snapshot!(transcript(include_str!("mistakes/looks.txt")));
+}
+
+#[test]
 fn all_together_with_their_lines() {
     let text = "game “Noughts”\nplayers X, O\nboard square(3, 3)\npiece mark\n\n\
         move place(to in emtpy) {\n\tput(mark, to)\n  if count(mine) = 3 && to == d4 { win }\n}\n";

@@ -89,3 +89,14 @@ fn the_message_shown_is_the_real_one() {
     let problems = check(&Source::new("three.game", &wrong), &[]).unwrap_err();
     assert_eq!(blocks(&page, "text")[0].trim_end(), problems.to_string());
 }
+
+#[test]
+fn the_page_on_looks_has_each_hint_and_word() {
+    use plyground_core::look::{COLOURS, HINTS, SHAPES, STYLES};
+
+    let page = include_str!("../../../docs/look.md");
+    let words = STYLES.into_iter().chain(SHAPES).chain(COLOURS.map(|(name, _)| name));
+    for word in HINTS.iter().map(|hint| hint.example).chain(words) {
+        assert!(page.contains(&format!("`{word}`")), "the page lacks `{word}`");
+    }
+}

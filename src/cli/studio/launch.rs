@@ -12,7 +12,7 @@ use crate::cli::source::{Source, file_hash};
 
 /// What the page should open.
 pub fn open(game: &str, studio: &mut Studio) -> Answer {
-    let mut json = json!({ "key": game, "saved": null, "record": null });
+    let mut json = json!({ "key": game, "saved": null, "record": null, "view": "play" });
     if RecordFormat::of_path(game).is_some() {
         let bytes = std::fs::read(game);
         let bytes = bytes.map_err(|error| Failure::new(format!("can't read {game}: {error}")))?;
@@ -36,6 +36,9 @@ pub fn open(game: &str, studio: &mut Studio) -> Answer {
                 Rules::Text { name, text: compiled.file.text().into(), options }
             }
             (Source { game, mut rules, file, .. }, _) => {
+                if matches!(game, AnyGame::Tree(_)) {
+                    json["view"] = "tree".into();
+                }
                 rules.hash = file.as_deref().and_then(file_hash);
                 studio.games.launched = Some(Loaded::new(game, rules));
                 Rules::Launched

@@ -155,6 +155,7 @@ impl Placing for Reversi {
             rule: "place",
             falls: false,
             passes: true,
+            looks: &[],
             width: 8,
             height: 8,
             stride: 8,

@@ -250,7 +250,12 @@ impl Parser<'_, '_> {
         let help = "write `look board(crossings)` or `look colour(Black, red)`, for example";
         let hint = self.name("what to draw", help)?;
         if !self.is_on_line("(") {
-            return Err(self.expected("`(`", help));
+            let failed = self.expected("`(`", help);
+            // Styles in braces, as on the web, hold no statements whose mistakes would be news.
+            if self.is_on_line("{") {
+                self.skip_block()?;
+            }
+            return Err(failed);
         }
         let values = self.bracketed(")", |p| match p.peek().kind {
             Kind::Text(_) => p.quoted("").map(LookValue::Text),

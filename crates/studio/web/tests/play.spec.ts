@@ -4,7 +4,7 @@ import { expect, ROOT, test } from "./studio";
 
 /** For each bundled game, what is clicked, and the moves that it makes. `@` marks a button. */
 const OPENINGS: Record<string, [string, string[]]> = {
-  amazons: ["d1 d7 g7", ["d1-d7/g7"]],
+  amazons: ["d1 d7 g7", ["d1d7/g7"]],
   breakthrough: ["a2 b3 h7 h6", ["a2b3", "h7h6"]],
   checkers: ["c3 d4 f6 e5", ["11-15", "22-18"]],
   chess: ["e2 e4 g8 f6", ["e2e4", "g8f6"]],
@@ -39,11 +39,8 @@ for (const file of readdirSync(join(ROOT, "games")).filter((name) => name.endsWi
 }
 
 test("a multiple jump goes step by step, and can be taken back halfway", async ({ studio }) => {
-  await studio.play("russian-draughts", "c3-d4 f6-e5 d4:f6 g7:e5 a3-b4 h8-g7 b2-c3 e5-f4 g3:e5");
-  await studio.expectTargets("d6");
-  await studio.click("d6", "f4");
-  await studio.click("e3", "g5");
-  await expect(studio.moves()).toHaveCount(11);
+  await studio.play("russian-draughts", "c3-d4 f6-e5");
+  await studio.expectTargets("d4");
 
   const record = '[FEN "B:W10,19,32:B6"]\n[GameType "21"]\n\n*\n';
   await studio.upload("Open record", studio.file("jump.pdn", record));

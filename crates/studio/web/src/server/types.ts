@@ -214,6 +214,8 @@ export interface Launch {
   rules: Rules;
   saved: Saved | null;
   record: GameRecord | null;
+  /** Where it is shown first, if it has no mistakes. */
+  view: "play" | "tree";
 }
 
 export interface PlaytestProgress {

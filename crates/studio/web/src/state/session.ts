@@ -56,9 +56,10 @@ async function resume(old: Session): Promise<void> {
 async function openLaunch(launch: Launch): Promise<void> {
   await (launch.record ? showRecord(launch.record, null) : openRules(launch.rules, launch.saved));
   origin.value = launch.key;
-  if (addressed()) return;
   const works = await call("game", { rules: launch.rules }).catch(() => false);
-  view.value = !works ? "rules" : launch.rules.kind === "tree" ? "tree" : "play";
+  // The user may have picked a view meanwhile.
+  if (addressed()) return;
+  view.value = works ? launch.view : "rules";
   history.replaceState(null, "", `#${view.value}`);
 }
 
@@ -79,7 +80,7 @@ export async function begin(): Promise<void> {
   const [start, old] = [await call("start", {}), recall<Session>(KEY)];
   if (old && suits(old, start.launch)) {
     await resume(old);
-    if (start.launch && !addressed()) view.value = "play";
+    if (start.launch && !addressed()) view.value = start.launch.view;
   } else {
     if (old && old.draft !== null && old.draft !== old.file?.text) {
       await rescue(old.file, old.file?.name ?? "game", old.draft);

@@ -15,6 +15,8 @@ use crate::cli::tree::{Order, glance_depth};
 /// The most nodes that are drawn, and that minimax may visit to be compared.
 const DRAWN: usize = 2000;
 const COUNTED: usize = 30_000;
+/// The most nodes of a tree that is made deeper unasked.
+const READABLE: usize = 200;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,20 +39,20 @@ impl Question for Explain {
         line.check_texts()?;
         let (mut hints, stop) = (Hints::new(line.game()), asking.job.stop());
         let mut settings = TraceSettings::default();
-        settings.depth = match (self.depth, &asking.loaded.game) {
-            (None, AnyGame::Tree(_)) => None,
-            (None, _) => Some(glance_depth(&line, &mut hints, stop).map_err(refusal)?),
-            (depth, _) => depth,
-        };
-        (settings.pruning, settings.most_nodes) = (Pruning::Off, COUNTED);
-        // Nothing is cut off at depth 1.
-        if (self.depth, settings.depth) == (None, Some(1)) {
-            let mut deeper = settings;
-            (deeper.depth, deeper.most_nodes) = (Some(2), DRAWN);
-            if Trace::with_evaluator(&line, deeper, &mut hints, stop).is_ok() {
-                settings.depth = deeper.depth;
-            }
+        let numbers = matches!(asking.loaded.game, AnyGame::Tree(_));
+        (settings.pruning, settings.depth) = (Pruning::Off, self.depth);
+        if self.depth.is_none() && !numbers {
+            let glance = glance_depth(&line, &mut hints, stop).map_err(refusal)?;
+            // Skipped moves are drawn too, so the whole tree counts. Depth 1 has no cut-offs.
+            let fits = |&depth: &u32| {
+                let mut trial = settings;
+                trial.depth = Some(depth);
+                trial.most_nodes = if depth == 2 { DRAWN } else { READABLE };
+                Trace::with_evaluator(&line, trial, &mut hints, stop).is_ok()
+            };
+            settings.depth = (2..=glance.max(2)).rev().find(fits).or(Some(glance.min(2)));
         }
+        settings.most_nodes = COUNTED;
         let minimax = match Trace::with_evaluator(&line, settings, &mut hints, stop) {
             Err(TraceError::TooLarge(_)) => None,
             other => Some(other.map_err(refusal)?),
@@ -67,6 +69,7 @@ impl Question for Explain {
         Ok(json!({
             "title": trace.info.title,
             "players": trace.info.players,
+            "numbers": numbers,
             "depth": settings.depth,
             "summary": trace.summary(),
             "visited": trace.visited,

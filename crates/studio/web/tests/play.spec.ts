@@ -47,11 +47,11 @@ test("a multiple jump goes step by step, and can be taken back halfway", async (
   await expect(studio.moves()).toHaveCount(0);
   await studio.click("e1");
   await expect(studio.moves()).toHaveCount(0);
-  await studio.drag("d2", "f4");
-  await studio.expectTargets("d6");
+  await studio.drag("f2", "d4");
+  await studio.expectTargets("b6");
   await studio.button("Cancel").click();
-  await studio.expectTargets("d2");
-  await studio.click("d2", "f4", "d6");
+  await studio.expectTargets("f2");
+  await studio.click("f2", "d4", "b6");
   await expect(studio.moves()).toHaveText(["6x15x24"]);
 });
 

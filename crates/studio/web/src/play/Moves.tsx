@@ -21,8 +21,15 @@ export function Moves(): JSX.Element {
   const [played, at] = [position.value?.played ?? [], position.value?.at ?? 0];
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
-    const current = list.current?.querySelector<HTMLElement>("[aria-current=true]");
-    list.current?.scrollTo(0, (current?.offsetTop ?? 0) - list.current.clientHeight / 2);
+    const shown = list.current;
+    if (!shown) return;
+    // The observer also fires at once, so it covers a new move as well as a panel that shrinks.
+    const observer = new ResizeObserver(() => {
+      const current = shown.querySelector<HTMLElement>("[aria-current=true]");
+      shown.scrollTo(0, (current?.offsetTop ?? 0) - shown.clientHeight / 2);
+    });
+    observer.observe(shown);
+    return () => observer.disconnect();
   }, [at]);
   const move = (index: number) => (
     <button

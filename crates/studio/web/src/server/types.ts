@@ -155,6 +155,8 @@ export interface TreeStep {
 export interface Trace {
   title: string;
   players: [string, string];
+  /** Whether it is a tree of numbers, which has no boards. */
+  numbers: boolean;
   depth: number | null;
   summary: string;
   visited: number;

@@ -120,7 +120,7 @@ function Peek({ pointed }: { pointed: Signal<number | null> }): JSX.Element | nu
       traced.value,
       pointed.value ?? step.value?.node ?? 0,
     ];
-    if (!from || !tree || from.rules.kind === "tree") return void (seen.value = null);
+    if (!from || !tree || tree.numbers) return void (seen.value = null);
     await pause(30, stop);
     const moves = ancestry(tree, node)
       .slice(1)

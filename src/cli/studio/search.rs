@@ -49,6 +49,8 @@ impl Question for Think {
             Level::Master => (Method::Auto, 5, None, None),
         };
         let mut settings = settings(method, Duration::from_secs(seconds), asking);
+        // Under `--seed`, each move still needs random numbers of its own.
+        settings.seed = settings.seed.wrapping_add(line.moves().len() as u64);
         (settings.limits.playouts, settings.limits.nodes) = (playouts, nodes);
         let found = Engine::new(line.game(), settings).search(&line, asking.job.stop(), |_| {})?;
         Ok(json!({ "move": found.best.map(|best| best.text) }))

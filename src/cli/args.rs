@@ -98,7 +98,7 @@ pub enum Command {
     /// Play, analyse, watch the search and edit rules in a browser
     Studio(StudioArgs),
     #[command(flatten)]
-    OnGame(GameCommand),
+    OnGame(Box<GameCommand>),
     /// Find out whether a game is balanced, how long it lasts, and whether thinking helps
     Playtest(PlaytestArgs),
     /// Be an engine for a chess interface, over UCI

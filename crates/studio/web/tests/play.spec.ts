@@ -168,7 +168,7 @@ test("a bad move, option or record is explained and changes nothing", async ({ p
   await page.getByLabel("Type a move").fill("e5");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("no legal move");
-  await page.getByLabel("size").fill("99");
+  await page.getByLabel("size 2 to 19").fill("99");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("99");
   await studio.upload("Open record", studio.file("bad.pgn", "1. e4 e5 2. Ke3 *"));

@@ -14,7 +14,7 @@ function Option({ name, value, range }: GameOption): JSX.Element {
   return (
     <label class="field">
       <span>
-        {name.replaceAll("_", " ")} <small>{range}</small>
+        {name.replaceAll("_", " ")} <small>{range?.join(" to ")}</small>
       </span>
       {isSwitch ? (
         <input type="checkbox" role="switch" checked={value === "true"} onChange={onChange} />

@@ -26,7 +26,7 @@ export interface Findings {
 export interface GameOption {
   name: string;
   value: string;
-  range: string | null;
+  range: [string, string] | null;
 }
 
 export interface About {

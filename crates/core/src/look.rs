@@ -36,6 +36,8 @@ pub struct Hint {
     pub name: &'static str,
     /// What goes in its brackets. Only the last may be a word.
     pub takes: &'static [Takes],
+    /// How it reads as a block. `%1` is its first value.
+    pub phrase: &'static str,
     /// A use of it.
     pub example: &'static str,
     /// What it does, in one line.
@@ -70,27 +72,28 @@ pub enum Takes {
 const fn hint(
     name: &'static str,
     takes: &'static [Takes],
+    phrase: &'static str,
     example: &'static str,
     meaning: &'static str,
 ) -> Hint {
-    Hint { name, takes, example, meaning }
+    Hint { name, takes, phrase, example, meaning }
 }
 
 /// Every hint.
 #[rustfmt::skip]
 pub const HINTS: &[Hint] = &[
-    hint("board", &[Takes::Style], "board(crossings)", "The style of the board."),
-    hint("ground", &[Takes::Colour], "ground(green)", "The colour of the board."),
-    hint("colour", &[Takes::Pieces, Takes::Colour], "colour(Black, red)", "The colour of a player's pieces, or of a kind of piece."),
-    hint("shape", &[Takes::Pieces, Takes::Shape], "shape(stone, star)", "The shape of a player's pieces, or of a kind of piece."),
-    hint("tint", &[Takes::Cells, Takes::Colour], "tint(row(1), blue)", "Colours these cells."),
-    hint("dots", &[Takes::Cells], "dots([c3, g7])", "Puts a dot on each of these cells."),
-    hint("lines", &[Takes::Lines], "lines([row(1), column(1)])", "Draws a line through the cells of each set."),
-    hint("edge", &[Takes::Player, Takes::Directions], "edge(Black, [north, south])", "Gives these edges of the board a player's colour."),
-    hint("label", &[Takes::Cells, Takes::Text], "label([a1, b1], \"in out\")", "Writes a word at each of these cells, row by row."),
-    hint("store", &[Takes::Cells], "store([a2, h1])", "Makes these pits as tall as the board."),
-    hint("counters", &[Takes::Variable], "counters(pile)", "Shows a number as that many counters."),
-    hint("hide", &[Takes::Variable], "hide(quiet)", "Leaves a variable out."),
+    hint("board", &[Takes::Style], "draw the board as %1", "board(crossings)", "The style of the board."),
+    hint("ground", &[Takes::Colour], "paint the board %1", "ground(green)", "The colour of the board."),
+    hint("colour", &[Takes::Pieces, Takes::Colour], "paint %1 in %2", "colour(Black, red)", "The colour of a player's pieces, or of a kind of piece."),
+    hint("shape", &[Takes::Pieces, Takes::Shape], "draw %1 as %2", "shape(stone, star)", "The shape of a player's pieces, or of a kind of piece."),
+    hint("tint", &[Takes::Cells, Takes::Colour], "tint %1 in %2", "tint(row(1), blue)", "Colours these cells."),
+    hint("dots", &[Takes::Cells], "draw dots on %1", "dots([c3, g7])", "Puts a dot on each of these cells."),
+    hint("lines", &[Takes::Lines], "draw lines through %1", "lines([row(1), column(1)])", "Draws a line through the cells of each set."),
+    hint("edge", &[Takes::Player, Takes::Directions], "colour for %1 the edges at %2", "edge(Black, [north, south])", "Gives these edges of the board a player's colour."),
+    hint("label", &[Takes::Cells, Takes::Text], "label %1 with %2", "label([a1, b1], \"in out\")", "Writes a word at each of these cells, row by row."),
+    hint("store", &[Takes::Cells], "make the pits %1 tall", "store([a2, h1])", "Makes these pits as tall as the board."),
+    hint("counters", &[Takes::Variable], "show %1 as counters", "counters(pile)", "Shows a number as that many counters."),
+    hint("hide", &[Takes::Variable], "don't show %1", "hide(quiet)", "Leaves a variable out."),
 ];
 
 /// The styles of a board.

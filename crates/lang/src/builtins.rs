@@ -47,6 +47,8 @@ pub struct Signature {
     pub parameters: &'static [(&'static str, Slot)],
     /// What it gives.
     pub result: Slot,
+    /// How it reads as a block. `%1` is its first value; a loop's member and list come last.
+    pub phrase: &'static str,
     pub(crate) form: Form,
 }
 
@@ -141,13 +143,14 @@ impl fmt::Display for Slot {
 }
 
 macro_rules! table {
-    ($($category:ident { $($name:literal $(($($parameter:ident: $slot:ident),*) -> $result:ident = $form:expr,)+ $meaning:literal;)* })*) => {
+    ($($category:ident { $($name:literal $(($($parameter:ident: $slot:ident),*) -> $result:ident = $form:expr => $phrase:literal,)+ $meaning:literal;)* })*) => {
         &[$($(Builtin {
             name: $name,
             category: Category::$category,
             signatures: &[$(Signature {
                 parameters: &[$((stringify!($parameter), Slot::$slot)),*],
                 result: Slot::$result,
+                phrase: $phrase,
                 form: $form,
             }),+],
             meaning: $meaning,
@@ -160,97 +163,143 @@ use Form::{Plain, Plus};
 /// Every built-in, by category.
 pub static BUILTINS: &[Builtin] = table! {
     Board {
-        "all" () -> Cells = Plain(Prim::All), "Every cell of the board.";
-        "dark" () -> Cells = Plain(Prim::Dark), "The dark cells of a chequered board; `a1` is one.";
-        "light" () -> Cells = Plain(Prim::Light), "The cells that aren't dark.";
-        "row" (n: Int) -> Cells = Plain(Prim::Row), "Row n, counted from 1; no cells if there is no such row.";
-        "column" (n: Int) -> Cells = Plain(Prim::Column), "Column n, counted from 1; no cells if there is no such column.";
-        "rank" (n: Int) -> Cells = Plain(Prim::Rank), "Row n, counted from my side of the board.";
-        "home" (c: Cell) -> Cell = Plain(Prim::Home), (S: Cells) -> Cells = Plain(Prim::Home),
+        "all" () -> Cells = Plain(Prim::All) => "every cell",
+            "Every cell of the board.";
+        "dark" () -> Cells = Plain(Prim::Dark) => "dark cells",
+            "The dark cells of a chequered board; `a1` is one.";
+        "light" () -> Cells = Plain(Prim::Light) => "light cells",
+            "The cells that aren't dark.";
+        "row" (n: Int) -> Cells = Plain(Prim::Row) => "row %1",
+            "Row n, counted from 1; no cells if there is no such row.";
+        "column" (n: Int) -> Cells = Plain(Prim::Column) => "column %1",
+            "Column n, counted from 1; no cells if there is no such column.";
+        "rank" (n: Int) -> Cells = Plain(Prim::Rank) => "my row %1",
+            "Row n, counted from my side of the board.";
+        "home" (c: Cell) -> Cell = Plain(Prim::Home) => "cell %1 seen from my side",
+            (S: Cells) -> Cells = Plain(Prim::Home) => "cells %1 seen from my side",
             "The same for the first player; mirrored top to bottom for the second.";
-        "cell" (column: Int, row: Int) -> Cell = Plain(Prim::Cell), "The cell at those coordinates, counted from 1.";
-        "row_of" (c: Cell) -> Int = Plain(Prim::RowOf), "The number of the cell's row.";
-        "column_of" (c: Cell) -> Int = Plain(Prim::ColumnOf), "The number of the cell's column.";
-        "letter" (c: Cell) -> Text = Form::Letter, "The letter of the cell's column, as a placeholder in `written`.";
+        "cell" (column: Int, row: Int) -> Cell = Plain(Prim::Cell) => "cell in column %1 and row %2",
+            "The cell at those coordinates, counted from 1.";
+        "row_of" (c: Cell) -> Int = Plain(Prim::RowOf) => "row number of %1",
+            "The number of the cell's row.";
+        "column_of" (c: Cell) -> Int = Plain(Prim::ColumnOf) => "column number of %1",
+            "The number of the cell's column.";
+        "letter" (c: Cell) -> Text = Form::Letter => "column letter of %1",
+            "The letter of the cell's column, as a placeholder in `written`.";
     }
     Pieces {
-        "empty" () -> Cells = Plain(Prim::Empty), "The cells without a piece.";
-        "occupied" () -> Cells = Plain(Prim::Occupied), "The cells with a piece, neutral ones included.";
-        "mine" () -> Cells = Plain(Prim::Mine), "The cells with one of my pieces.";
-        "theirs" () -> Cells = Plain(Prim::Theirs), "The cells with one of the other player's pieces.";
-        "pieces" (kind: Piece) -> Cells = Plain(Prim::Pieces), "The cells with a piece of that kind, whoever owns it.";
-        "kind_at" (c: Cell) -> Piece = Plain(Prim::KindAt), "The kind of the piece on the cell, which must not be empty.";
+        "empty" () -> Cells = Plain(Prim::Empty) => "empty cells",
+            "The cells without a piece.";
+        "occupied" () -> Cells = Plain(Prim::Occupied) => "all pieces",
+            "The cells with a piece, neutral ones included.";
+        "mine" () -> Cells = Plain(Prim::Mine) => "my pieces",
+            "The cells with one of my pieces.";
+        "theirs" () -> Cells = Plain(Prim::Theirs) => "their pieces",
+            "The cells with one of the other player's pieces.";
+        "pieces" (kind: Piece) -> Cells = Plain(Prim::Pieces) => "every %1",
+            "The cells with a piece of that kind, whoever owns it.";
+        "kind_at" (c: Cell) -> Piece = Plain(Prim::KindAt) => "kind of piece on %1",
+            "The kind of the piece on the cell, which must not be empty.";
     }
     Directions {
-        "north" () -> Dir = Form::Dir(0, 1), "Towards higher rows.";
-        "south" () -> Dir = Form::Dir(0, -1), "Towards lower rows.";
-        "east" () -> Dir = Form::Dir(1, 0), "Towards later columns.";
-        "west" () -> Dir = Form::Dir(-1, 0), "Towards earlier columns.";
-        "forward" () -> Dir = Plain(Prim::Forward), "North for the first player, south for the second.";
-        "backward" () -> Dir = Form::Backward, "The opposite of `forward`.";
-        "dir" (dx: Int, dy: Int) -> Dir = Plain(Prim::Dir), "A step of dx columns east and dy rows north.";
-        "orthogonal" () -> Dirs = Form::Value(Implied::Orthogonal), "North, east, south and west.";
-        "diagonal" () -> Dirs = Form::Value(Implied::Diagonal), "The four diagonals, clockwise from north-east.";
-        "compass" () -> Dirs = Form::Value(Implied::Compass),
+        "north" () -> Dir = Form::Dir(0, 1) => "north",
+            "Towards higher rows.";
+        "south" () -> Dir = Form::Dir(0, -1) => "south",
+            "Towards lower rows.";
+        "east" () -> Dir = Form::Dir(1, 0) => "east",
+            "Towards later columns.";
+        "west" () -> Dir = Form::Dir(-1, 0) => "west",
+            "Towards earlier columns.";
+        "forward" () -> Dir = Plain(Prim::Forward) => "forward",
+            "North for the first player, south for the second.";
+        "backward" () -> Dir = Form::Backward => "backward",
+            "The opposite of `forward`.";
+        "dir" (dx: Int, dy: Int) -> Dir = Plain(Prim::Dir) => "%1 east and %2 north",
+            "A step of dx columns east and dy rows north.";
+        "orthogonal" () -> Dirs = Form::Value(Implied::Orthogonal) => "straight ways",
+            "North, east, south and west.";
+        "diagonal" () -> Dirs = Form::Value(Implied::Diagonal) => "diagonal ways",
+            "The four diagonals, clockwise from north-east.";
+        "compass" () -> Dirs = Form::Value(Implied::Compass) => "all ways",
             "`orthogonal + diagonal`; on a hex board, `orthogonal + [dir(1, -1), dir(-1, 1)]`.";
-        "leaps" (a: Int, b: Int) -> Dirs = Form::Leaps,
+        "leaps" (a: Int, b: Int) -> Dirs = Form::Leaps => "leaps of %1 by %2",
             "Each reflection of `dir(a, b)` and `dir(b, a)` once, sorted by dx and then dy; a and b are constants.";
     }
     Geometry {
-        "shift" (S: Cells, D: Dirs) -> Cells = Plain(Prim::Shift),
+        "shift" (S: Cells, D: Dirs) -> Cells = Plain(Prim::Shift) => "one step from %1 going %2",
             "Each cell of S moved one step; what lands off the board or in a hole is dropped.";
-        "around" (S: Cells) -> Cells = Plus(Prim::Shift, Implied::Neighbours),
+        "around" (S: Cells) -> Cells = Plus(Prim::Shift, Implied::Neighbours) => "neighbours of %1",
             "The neighbours of the cells of S: four each on a square board, six on a hex board.";
-        "run" (S: Cells, D: Dirs, T: Cells) -> Cells = Plain(Prim::Run),
+        "run" (S: Cells, D: Dirs, T: Cells) -> Cells = Plain(Prim::Run) => "line from %1 going %2 over %3",
             "The cells reached from S by one or more steps in one direction, each landing in T.";
-        "slide" (S: Cells, D: Dirs) -> Cells = Plain(Prim::Slide),
+        "slide" (S: Cells, D: Dirs) -> Cells = Plain(Prim::Slide) => "slide from %1 going %2",
             "The empty cells in a line from S, and the first occupied one; a hole stops the line.";
-        "flood" (S: Cells, T: Cells) -> Cells = Plus(Prim::Flood, Implied::Neighbours),
-            (S: Cells, T: Cells, D: Dirs) -> Cells = Plain(Prim::Flood),
+        "flood" (S: Cells, T: Cells) -> Cells = Plus(Prim::Flood, Implied::Neighbours) => "group of %1 within %2",
+            (S: Cells, T: Cells, D: Dirs) -> Cells = Plain(Prim::Flood) => "group of %1 within %2 joined by %3",
             "`S & T`, and the cells connected to it within T: through neighbours, or by steps in D.";
-        "between" (a: Cell, b: Cell) -> Cells = Plain(Prim::Between),
+        "between" (a: Cell, b: Cell) -> Cells = Plain(Prim::Between) => "cells between %1 and %2",
             "The cells strictly between two cells on one `compass` line, across holes; otherwise none.";
-        "lines" (S: Cells, n: Int) -> Cells = Plus(Prim::Lines, Implied::Compass),
-            (S: Cells, n: Int, D: Dirs) -> Cells = Plain(Prim::Lines),
+        "lines" (S: Cells, n: Int) -> Cells = Plus(Prim::Lines, Implied::Compass) => "those of %1 in a line of %2",
+            (S: Cells, n: Int, D: Dirs) -> Cells = Plain(Prim::Lines) => "those of %1 in a line of %2 going %3",
             "The cells of S that lie in a line of n or more, along `compass` or D.";
-        "has_line" (S: Cells, n: Int) -> Bool = Plus(Prim::HasLine, Implied::Compass),
-            (S: Cells, n: Int, D: Dirs) -> Bool = Plain(Prim::HasLine),
+        "has_line" (S: Cells, n: Int) -> Bool = Plus(Prim::HasLine, Implied::Compass) => "%1 have %2 in a line",
+            (S: Cells, n: Int, D: Dirs) -> Bool = Plain(Prim::HasLine) => "%1 have %2 in a line going %3",
             "Whether S has a line of n or more, along `compass` or D.";
     }
     Sets {
-        "count" (S: Cells) -> Int = Plain(Prim::Count), "How many cells S has.";
-        "any" (S: Cells) -> Bool = Plain(Prim::Any), (C: Bool) -> Bool = Form::Fold(Fold::Any),
+        "count" (S: Cells) -> Int = Plain(Prim::Count) => "number of %1",
+            "How many cells S has.";
+        "any" (S: Cells) -> Bool = Plain(Prim::Any) => "there are some %1",
+            (C: Bool) -> Bool = Form::Fold(Fold::Any) => "%1 for some %2 in %3",
             "Whether S has a cell; whether C holds for some member of L.";
-        "none" (S: Cells) -> Bool = Form::None, "Whether S has no cell.";
-        "every" (C: Bool) -> Bool = Form::Fold(Fold::Every), "Whether C holds for every member of L.";
-        "first" (S: Cells) -> Cell = Plain(Prim::First), "The first cell of S, row by row from `a1`; S must have one.";
-        "union" (S: Cells) -> Cells = Form::Fold(Fold::Union), "The cells that are in S for some member of L.";
-        "sum" (n: Int) -> Int = Form::Fold(Fold::Sum), "The total of n over the members of L.";
+        "none" (S: Cells) -> Bool = Form::None => "there are no %1",
+            "Whether S has no cell.";
+        "every" (C: Bool) -> Bool = Form::Fold(Fold::Every) => "%1 for every %2 in %3",
+            "Whether C holds for every member of L.";
+        "first" (S: Cells) -> Cell = Plain(Prim::First) => "first of %1",
+            "The first cell of S, row by row from `a1`; S must have one.";
+        "union" (S: Cells) -> Cells = Form::Fold(Fold::Union) => "all of %1 for each %2 in %3",
+            "The cells that are in S for some member of L.";
+        "sum" (n: Int) -> Int = Form::Fold(Fold::Sum) => "total of %1 for each %2 in %3",
+            "The total of n over the members of L.";
     }
     Numbers {
-        "min" (a: Int, b: Int) -> Int = Plain(Prim::Min), "The smaller number.";
-        "max" (a: Int, b: Int) -> Int = Plain(Prim::Max), "The larger number.";
-        "abs" (n: Int) -> Int = Plain(Prim::Abs), "The number without its sign.";
+        "min" (a: Int, b: Int) -> Int = Plain(Prim::Min) => "smaller of %1 and %2",
+            "The smaller number.";
+        "max" (a: Int, b: Int) -> Int = Plain(Prim::Max) => "larger of %1 and %2",
+            "The larger number.";
+        "abs" (n: Int) -> Int = Plain(Prim::Abs) => "%1 without its sign",
+            "The number without its sign.";
     }
     Players {
-        "me" () -> Player = Plain(Prim::Me), "The player from whose side the rule is being read.";
-        "opponent" (E: Value) -> Value = Form::Opponent, "E as the other player sees it.";
-        "can" (rule: Rule) -> Bool = Form::Can, "Whether that rule has a legal move now, whatever `otherwise` says.";
+        "me" () -> Player = Plain(Prim::Me) => "me",
+            "The player from whose side the rule is being read.";
+        "opponent" (E: Value) -> Value = Form::Opponent => "for the other player: %1",
+            "E as the other player sees it.";
+        "can" (rule: Rule) -> Bool = Form::Can => "I can play %1",
+            "Whether that rule has a legal move now, whatever `otherwise` says.";
     }
     Changes {
-        "put" (kind: Piece, S: Cells) -> Nothing = Plus(Prim::Put, Implied::Me),
-            (kind: Piece, S: Cells, player: Player) -> Nothing = Plain(Prim::Put),
+        "put" (kind: Piece, S: Cells) -> Nothing = Plus(Prim::Put, Implied::Me) => "put my %1 on %2",
+            (kind: Piece, S: Cells, player: Player) -> Nothing = Plain(Prim::Put) => "put a %1 of %3 on %2",
             "Puts a piece on each cell of S, in place of what was there: mine, that player's, or neutral.";
-        "remove" (S: Cells) -> Nothing = Plain(Prim::Remove), "Empties the cells of S.";
-        "carry" (from: Cell, to: Cell) -> Nothing = Plain(Prim::Carry),
+        "remove" (S: Cells) -> Nothing = Plain(Prim::Remove) => "remove the pieces on %1",
+            "Empties the cells of S.";
+        "carry" (from: Cell, to: Cell) -> Nothing = Plain(Prim::Carry) => "move the piece on %1 to %2",
             "Moves a piece, in place of what was at `to`; `from` must not be empty.";
     }
     Endings {
-        "win" () -> Nothing = Form::Finish(Some(1)), "Ends the game with payoff 1 for me.";
-        "lose" () -> Nothing = Form::Finish(Some(-1)), "Ends the game with payoff -1 for me.";
-        "draw" () -> Nothing = Form::Finish(Some(0)), "Ends the game with payoff 0.";
-        "finish" (n: Int) -> Nothing = Form::Finish(None), "Ends the game with payoff n for me.";
-        "illegal" () -> Nothing = Form::Illegal, "Takes the move back: it was never legal.";
-        "again" () -> Nothing = Form::Again, "Gives me the next turn too.";
+        "win" () -> Nothing = Form::Finish(Some(1)) => "I win",
+            "Ends the game with payoff 1 for me.";
+        "lose" () -> Nothing = Form::Finish(Some(-1)) => "I lose",
+            "Ends the game with payoff -1 for me.";
+        "draw" () -> Nothing = Form::Finish(Some(0)) => "it is a draw",
+            "Ends the game with payoff 0.";
+        "finish" (n: Int) -> Nothing = Form::Finish(None) => "end the game with %1 points for me",
+            "Ends the game with payoff n for me.";
+        "illegal" () -> Nothing = Form::Illegal => "this move isn't allowed",
+            "Takes the move back: it was never legal.";
+        "again" () -> Nothing = Form::Again => "I move again",
+            "Gives me the next turn too.";
     }
 };

@@ -114,7 +114,20 @@ pub(crate) fn lex(text: &str, within: Span, report: &mut Report) -> (Vec<Token>,
     (tokens, comments)
 }
 
-pub(crate) fn is_space(c: char) -> bool {
+/// Whether a word can be a name.
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(starts_name)
+        && word.chars().all(unicode_ident::is_xid_continue)
+        && word.chars().count() <= MAX_NAME
+        && !RESERVED.contains(&word)
+}
+
+fn starts_name(c: char) -> bool {
+    c == '_' || unicode_ident::is_xid_start(c)
+}
+
+/// Whether a character only separates tokens.
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
@@ -177,7 +190,7 @@ impl<'a> Lexer<'a, '_> {
     }
 
     fn token(&mut self, first: char) -> Kind {
-        if first == '_' || unicode_ident::is_xid_start(first) {
+        if starts_name(first) {
             let word = self.take_while(unicode_ident::is_xid_continue);
             if word.chars().count() > MAX_NAME {
                 let message =

@@ -25,12 +25,14 @@ mod suggest;
 pub mod syntax;
 pub mod tree;
 
-pub use check::{Checked, GameOption, check};
+pub use check::{
+    Checked, GameOption, NOTATIONS, Survey, TYPES, Watched, check, is_cell_name, survey,
+};
 pub use decode::decode;
-pub use lex::RESERVED;
+pub use lex::{RESERVED, is_name, is_space};
 pub use parse::{KEYWORDS, parse};
 pub use problem::{Problem, Problems, Severity};
-pub use source::{Source, Span};
+pub use source::{Source, Span, is_control};
 
 /// The most bytes in a rule file.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -39,7 +41,7 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_NESTING: usize = 200;
 
 /// Runs one level of a recursion whose depth the file decides, on a new stack if need be.
-fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     // The margin also covers dropping the deepest tree that the checker lets through.
     stacker::maybe_grow(1 << 20, 8 << 20, level)
 }

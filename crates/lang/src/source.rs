@@ -25,7 +25,8 @@ impl Span {
         Span { start: self.start, end: last.end.max(self.start) }
     }
 
-    pub(crate) fn range(self) -> Range<usize> {
+    /// Its bytes, to index the text with.
+    pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
@@ -127,7 +128,7 @@ impl Source {
 }
 
 /// Whether a terminal would obey the character instead of showing it.
-pub(crate) fn is_control(c: char) -> bool {
+pub fn is_control(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

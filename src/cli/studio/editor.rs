@@ -1,10 +1,11 @@
 //! What the editor asks about rules.
 
+use std::env::consts::DLL_EXTENSION;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use plyground::trial::{Trial, try_out_rules};
-use plyground::{Game, LoadError, RuleFile, Settings, WithGame};
+use plyground::{BuildSettings, Game, LoadError, RuleFile, Settings, WithGame};
 use plyground_arena::playtest::{Budget, Playtest, Request};
 use plyground_core::look::{COLOURS, HINTS, Hint, SHAPES, STYLES};
 use plyground_lang::builtins::{BUILTINS, Builtin};
@@ -66,11 +67,19 @@ pub fn decode(file: &Upload) -> Answer {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Text {
-    text: String,
+    pub text: String,
 }
 
 pub fn format(Text { text }: &Text) -> Answer {
     Ok(json!({ "text": RuleFile::from_text("", text).formatted()? }))
+}
+
+/// The rules as a plug-in for any processor of this machine's kind.
+pub fn plugin(studio: &Studio, About { rules }: &About) -> Answer {
+    let loaded = studio.games.load(rules)?;
+    let file = loaded.file().ok_or(Failure::new("this game has no rule text"))?;
+    let module = file.build(&BuildSettings::default()).map_err(Failure::new)?;
+    Ok(json!({ "ending": DLL_EXTENSION, "base64": BASE64_STANDARD.encode(module.bytes) }))
 }
 
 /// What `check` finds in random games.

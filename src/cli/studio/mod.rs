@@ -3,6 +3,7 @@
 //! A request holds all that it is about: rules, by their text or a bundled name, and the moves so
 //! far. None names a path, a command or a player in the command line's syntax.
 
+mod blocks;
 mod choices;
 mod editor;
 mod games;
@@ -103,6 +104,11 @@ impl Studio {
             "read-record" => records::open(self, &read(request)?),
             "decode" => editor::decode(&read(request)?),
             "format" => editor::format(&read(request)?),
+            "plugin" => editor::plugin(self, &read(request)?),
+            "block-table" => blocks::table(),
+            "read-blocks" => blocks::read(&read(request)?),
+            "write-blocks" => blocks::write(&read(request)?),
+            "light" => place::ask::<blocks::Light>(self, read(request)?, job),
             "trial" => editor::trial(self, &read(request)?, job),
             "playtest" => editor::playtest(self, &read(request)?, job),
             "read-work" => Ok(json!(self.work.read(&read(request)?)?)),

@@ -4,6 +4,7 @@
 //! each before it runs, which finds one that crashes. `PLYGROUND_SHRINK` is the most smaller files
 //! to try for each failure.
 
+mod blocks;
 mod playouts;
 mod positions;
 mod shrink;

@@ -145,6 +145,6 @@ impl<'a> Checker<'a> {
 }
 
 /// Whether a name is a small letter and then digits.
-pub(super) fn is_cell_name(name: &str) -> bool {
+pub fn is_cell_name(name: &str) -> bool {
     matches!(name.as_bytes(), [b'a'..=b'z', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
 }

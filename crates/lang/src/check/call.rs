@@ -353,8 +353,9 @@ impl<'a> Checker<'a> {
             Meaning::Unknown => return self.unknown(name),
             _ => &[],
         };
-        if let Some(&Signature { form: Form::Fold(fold), parameters: &[(_, slot)], result }) =
-            signatures.iter().find(|signature| signature.loops())
+        if let Some(&Signature {
+            form: Form::Fold(fold), parameters: &[(_, slot)], result, ..
+        }) = signatures.iter().find(|signature| signature.loops())
         {
             let what = format!("what `{}` goes through", name.text);
             let over = self.members(&each.over, &what);

@@ -22,7 +22,9 @@ impl<'a> Checker<'a> {
         self.build_board();
         let vars = self.each(|kind| if let DeclKind::Var(var) = kind { Some(var) } else { None });
         for (id, (var, _)) in vars.enumerate() {
-            self.vars[id] = self.var(var);
+            let checked = self.var(var);
+            self.survey_type(var.name.span, checked.as_ref().map(|checked| &checked.ty));
+            self.vars[id] = checked;
         }
         self.notation();
         self.looks();

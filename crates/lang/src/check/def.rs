@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
             self.in_frame(frame, |c| (c.def_parameters(def), c.def_body(def, head)));
         self.def_path.pop();
 
+        self.survey_type(def.name.span, result.as_ref());
         let broken = frame.broken || parameters.is_none() || result.is_none();
         let summary =
             Rc::new(Summary { id: self.defs.len(), parameters, result, acts: frame.acts, broken });

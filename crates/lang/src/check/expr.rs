@@ -35,6 +35,7 @@ impl<'a> Checker<'a> {
             let checked = c.expr_kind(&expr.kind, expr.span)?;
             c.needs_board_for(&checked.ty, expr.span)?;
             c.spend(extent(&checked.ty).1.saturating_sub(2), expr.span)?;
+            c.survey_value(expr.span, &checked);
             Some(checked)
         })
     }

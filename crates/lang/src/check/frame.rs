@@ -205,6 +205,7 @@ impl<'a> Checker<'a> {
     ) -> LocalId {
         let id = self.frame.locals.len();
         self.frame.broken |= ty.is_none();
+        self.survey_type(name.span, ty.as_ref());
         self.frame.locals.push((ty, role));
         self.frame.named.insert(&name.text);
         if self.frame.scopes.last_mut().is_some_and(|scope| scope.insert(&name.text, id).is_some())

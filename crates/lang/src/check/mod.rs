@@ -17,6 +17,7 @@ mod option;
 mod recursion;
 mod rule;
 mod stmt;
+mod survey;
 mod types;
 mod unknown;
 
@@ -28,7 +29,11 @@ use crate::problem::Report;
 use crate::syntax::{self, File};
 use crate::tree::{self, RuleId, Rules, VarId};
 use crate::{MAX_FILE_BYTES, Problems, Source, Span, decode, parse, with_stack};
+pub use board::is_cell_name;
+pub use notation::NOTATIONS;
 pub use option::GameOption;
+pub use survey::{Survey, Watched, survey};
+pub use types::TYPES;
 
 /// A rule file without mistakes.
 #[derive(Clone, Debug)]
@@ -111,6 +116,8 @@ struct Checker<'a> {
     fuel: u64,
     /// See [`Checker::spend`].
     spent: usize,
+    /// What an editor wants to know, if one asks.
+    survey: Option<Survey>,
 }
 
 impl<'a> Checker<'a> {
@@ -137,6 +144,7 @@ impl<'a> Checker<'a> {
             looks_for_pieces: None,
             fuel: CONSTANT_FUEL,
             spent: 0,
+            survey: None,
         }
     }
 

@@ -9,7 +9,8 @@ use crate::suggest::{did_you_mean, listed};
 use crate::syntax::DeclKind;
 use crate::tree::{Per, Type};
 
-const NOTATIONS: [(&str, Notation); 6] = [
+/// What may follow `notation`.
+pub const NOTATIONS: [(&str, Notation); 6] = [
     ("chess", Notation::Chess),
     ("draughts", Notation::Draughts),
     ("go", Notation::Go),

@@ -11,7 +11,8 @@ const MAX_LIST: usize = 100_000;
 
 const MAX_SPENT: usize = 1_000_000;
 
-const NAMED: [(&str, Type); 7] = [
+/// The types that a file can name.
+pub const TYPES: [(&str, Type); 7] = [
     ("int", Type::Int),
     ("bool", Type::Bool),
     ("cell", Type::Cell),
@@ -78,7 +79,7 @@ pub(super) fn convert(value: Expr, wanted: &Type) -> Expr {
 
 impl Checker<'_> {
     pub(super) fn named_type(&mut self, name: &Word) -> Option<Type> {
-        if let Some((_, ty)) = NAMED.into_iter().find(|(known, _)| *known == name.text) {
+        if let Some((_, ty)) = TYPES.into_iter().find(|(known, _)| *known == name.text) {
             return self.needs_board_for(&ty, name.span).map(|()| ty);
         }
         let help = match name.text.as_str() {
@@ -88,7 +89,7 @@ impl Checker<'_> {
             "direction" => "write `dir`",
             _ => "the types are `int`, `bool`, `cell`, `cells`, `dir`, `piece` and `player`",
         };
-        let help = did_you_mean(&name.text, NAMED.map(|(name, _)| name), help);
+        let help = did_you_mean(&name.text, TYPES.map(|(name, _)| name), help);
         self.error(name.span, format!("there is no type `{}`", name.text), help)
     }
 

@@ -12,7 +12,9 @@ use std::collections::BTreeMap;
 
 use plyground_core::{Cell, Info, Payoff, Piece, Player};
 
-use crate::tree::{Def, Expr, ExprKind, Fold, LocalId, RuleId, Stmt, StmtKind, Target, VarId};
+use crate::tree::{
+    Def, Expr, ExprKind, Fold, LocalId, Rule, RuleId, Stmt, StmtKind, Target, VarId,
+};
 use crate::{Span, with_stack};
 pub use value::{Set, Val};
 
@@ -21,6 +23,11 @@ pub const PAYOFF_LIMIT: i32 = 1_000_000;
 
 /// The values of the locals of one body.
 pub type Locals = BTreeMap<LocalId, Val>;
+
+/// The locals of a rule whose first parameters have these values.
+pub fn parameters(rule: &Rule, values: &[Val]) -> Locals {
+    rule.parameters.iter().map(|parameter| parameter.local).zip(values.iter().cloned()).collect()
+}
 
 /// Which of a variable's values is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -65,6 +72,12 @@ pub type Flow<T> = Result<T, Stop>;
 /// Answers `can(rule)`, and leaves the machine's position and player as they were.
 pub type Can<'a> = &'a dyn Fn(&mut Machine<'_>, RuleId) -> Flow<bool>;
 
+/// Is told each value that is computed, with the player and the locals.
+pub type Observer<'a> = &'a dyn Fn(&Expr, &Val, Player, &Locals);
+
+/// Looks at a choice, and says whether to stop there.
+pub type Visit<'v> = &'v mut dyn FnMut(&mut Machine<'_>, &[Val]) -> Flow<bool>;
+
 /// One call of the rules.
 pub struct Machine<'a> {
     /// The pieces and variables.
@@ -73,6 +86,8 @@ pub struct Machine<'a> {
     pub me: Player,
     /// Whether `again` has run.
     pub again: bool,
+    /// Who looks on.
+    pub observer: Option<Observer<'a>>,
     info: &'a Info,
     defs: &'a [Def],
     can: Can<'a>,
@@ -86,7 +101,8 @@ impl<'a> Machine<'a> {
     /// A machine on an empty position, as the first player, that may take `budget` steps.
     pub fn new(info: &'a Info, defs: &'a [Def], can: Can<'a>, budget: u64) -> Self {
         let (position, me) = (Position::default(), Player::First);
-        Machine { position, me, again: false, info, defs, can, steps: 0, budget, fuel: None }
+        let (again, observer) = (false, None);
+        Machine { position, me, again, observer, info, defs, can, steps: 0, budget, fuel: None }
     }
 
     /// Counts a loop turn or a call.
@@ -111,6 +127,27 @@ impl<'a> Machine<'a> {
             Err(Stop::Return(value)) => Ok(value),
             Err(stop) => Err(stop),
         }
+    }
+
+    /// Visits, in order, the choices of a rule that begin with `values` and pass its guard.
+    /// Gives whether the visitor stopped.
+    pub fn choices(&mut self, rule: &Rule, values: &mut Vec<Val>, visitor: Visit) -> Flow<bool> {
+        let mut locals = parameters(rule, values);
+        let Some(parameter) = rule.parameters.get(values.len()) else {
+            let guard = rule.guard.as_ref().map(|guard| self.eval(guard, &mut locals));
+            return Ok(guard.transpose()?.is_none_or(|it| it.bool()) && visitor(self, values)?);
+        };
+        let choices = parameter.choices.as_ref().expect("a parameter that isn't fixed has choices");
+        for member in self.eval(choices, &mut locals)?.members() {
+            self.step(rule.body.span)?;
+            values.push(member);
+            let stopped = with_stack(|| self.choices(rule, values, visitor))?;
+            values.pop();
+            if stopped {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn block(&mut self, stmts: &[Stmt], locals: &mut Locals) -> Flow<()> {
@@ -191,6 +228,7 @@ impl<'a> Machine<'a> {
     pub fn eval(&mut self, expr: &Expr, locals: &mut Locals) -> Flow<Val> {
         let value = with_stack(|| self.compute(expr, locals))?;
         self.burn(expr.span, || value.size())?;
+        self.observer.inspect(|observe| observe(expr, &value, self.me, locals));
         Ok(value)
     }
 

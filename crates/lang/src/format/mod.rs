@@ -11,6 +11,8 @@ mod layout;
 mod render;
 mod stmt;
 
+pub use comments::line_ends_before;
+
 use crate::problem::Report;
 use crate::{MAX_FILE_BYTES, Problems, Source, Span, lex, parse, with_stack};
 
@@ -25,7 +27,23 @@ use crate::{MAX_FILE_BYTES, Problems, Source, Span, lex, parse, with_stack};
 /// assert_eq!(format(&source).unwrap(), "players A, B\nmove pass { draw }  # at once\n");
 /// ```
 pub fn format(source: &Source) -> Result<String, Problems> {
-    let printed = print(source)?;
+    format_with(source, &[])
+}
+
+/// A comment and its place.
+#[derive(Clone, Copy, Debug)]
+pub struct Comment<'a> {
+    /// The byte of the source that it comes before.
+    pub place: u32,
+    /// The comment, from its `#`.
+    pub text: &'a str,
+    /// How many line ends come just before it.
+    pub line_ends: usize,
+}
+
+/// Like [`format()`], with more comments. They may stand even where a line can't end.
+pub fn format_with(source: &Source, more: &[Comment<'_>]) -> Result<String, Problems> {
+    let printed = print(source, more)?;
     let text = &printed.text;
     let refuse = |message, help| Err(Problems::error(source, Span::default(), message, help));
     if text.len() > MAX_FILE_BYTES {
@@ -33,7 +51,8 @@ pub fn format(source: &Source) -> Result<String, Problems> {
         return refuse(message, "shorten it: a `def` or a loop can stand for text that repeats");
     }
     // A line end can change how text is read, so the result is read back before it is trusted.
-    if text != source.text() && print(&Source::new(source.name(), text)).as_ref() != Ok(&printed) {
+    let is_same = text == source.text() && more.is_empty();
+    if !is_same && print(&Source::new(source.name(), text), &[]).as_ref() != Ok(&printed) {
         let message = "this file can't be laid out without changing how it is read";
         return refuse(message, "rename what is named like a declaration, such as `otherwise`");
     }
@@ -47,7 +66,7 @@ struct Printed {
     comments: usize,
 }
 
-fn print(source: &Source) -> Result<Printed, Problems> {
+fn print(source: &Source, more: &[Comment<'_>]) -> Result<Printed, Problems> {
     with_stack(|| {
         let (file, problems) = parse(source);
         if !problems.is_empty() {
@@ -55,8 +74,11 @@ fn print(source: &Source) -> Result<Printed, Problems> {
         }
         let text = source.text();
         let (tokens, _) = lex::lex(text, Span::new(0, text.len()), &mut Report::new(source));
-        let mut printer = Printer { text, tokens: &tokens, comments: &file.comments };
-        Ok(Printed { text: render::render(&printer.file(&file)), comments: file.comments.len() })
+        let written = file.comments.iter().map(|&span| Comment::at(text, span));
+        let mut comments: Vec<_> = more.iter().copied().chain(written).collect();
+        comments.sort_by_key(|comment| comment.place);
+        let mut printer = Printer { text, tokens: &tokens, comments: &comments };
+        Ok(Printed { text: render::render(&printer.file(&file)), comments: comments.len() })
     })
 }
 
@@ -66,7 +88,7 @@ struct Printer<'a> {
     /// For the places of words and brackets that have no span in the tree.
     tokens: &'a [lex::Token],
     /// Those that are still to be placed.
-    comments: &'a [Span],
+    comments: &'a [Comment<'a>],
 }
 
 impl Printer<'_> {

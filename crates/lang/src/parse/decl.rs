@@ -209,7 +209,10 @@ impl Parser<'_, '_> {
                 DeclKind::AfterMove(self.block(help)?)
             }
             "when" => {
-                let counted = matches!(self.ahead(1).kind, Kind::Number | Kind::Name);
+                let counted = matches!(
+                    self.ahead(1).kind,
+                    Kind::Number | Kind::Name | Kind::Symbol("?" | "if" | "my" | "their")
+                );
                 let kind = if counted && self.eat("repeated") {
                     DeclKind::WhenRepeated
                 } else {

@@ -14,12 +14,13 @@ import { Tree } from "./tree/Tree";
 
 type Page = () => JSX.Element;
 
-/** The editor is large, so it is fetched when it is first shown. */
+/** The editors are large, so each is fetched when it is first shown. */
 const PAGES: Record<View, () => Page | Promise<Page>> = {
   gallery: () => Gallery,
   play: () => Play,
   tree: () => Tree,
   rules: async () => (await import("./rules/Rules")).Rules,
+  blocks: async () => (await import("./blocks/Blocks")).Blocks,
 };
 
 const THEME = "plyground-theme";

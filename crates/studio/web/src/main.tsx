@@ -4,6 +4,7 @@ import "./board/board.css";
 import "./gallery/gallery.css";
 import "./play/play.css";
 import "./rules/rules.css";
+import "./blocks/blocks.css";
 import "./tree/tree.css";
 import { App } from "./App";
 import { begin } from "./state/session";

@@ -12,7 +12,7 @@ use plyground_core::{
     Checked, Context, Description, Fault, Game, Info, Payoff, Played, Player, View, ViewError,
     hash_of,
 };
-use plyground_lang::eval::{Flow, Locals, Machine, PAYOFF_LIMIT, Position, Stop, Val};
+use plyground_lang::eval::{Flow, Locals, Machine, PAYOFF_LIMIT, Position, Stop, Val, parameters};
 use plyground_lang::tree::{Expr, RuleId, Rules, TextPart, Trigger};
 
 use moves::{After, Referee};
@@ -127,12 +127,7 @@ impl Oracle {
     }
 
     fn locals(&self, rule: RuleId, values: &[Val]) -> Locals {
-        self.rules.rules[rule]
-            .parameters
-            .iter()
-            .map(|parameter| parameter.local)
-            .zip(values.iter().cloned())
-            .collect()
+        parameters(&self.rules.rules[rule], values)
     }
 
     fn hint(

@@ -21,42 +21,7 @@ pub(super) struct Referee<'a> {
     pub history: &'a History,
 }
 
-/// Looks at a choice, and says whether to stop there.
-type Visit<'v> = &'v mut dyn FnMut(&mut Machine, &[Val]) -> Flow<bool>;
-
 impl Referee<'_> {
-    /// Visits, in order, the choices of a rule that begin with `values` and pass its guard.
-    /// Gives whether the visitor stopped.
-    fn visit(
-        &self,
-        machine: &mut Machine,
-        id: RuleId,
-        values: &mut Vec<Val>,
-        visitor: Visit,
-    ) -> Flow<bool> {
-        let rule = &self.oracle.rules.rules[id];
-        let mut locals = self.oracle.locals(id, values);
-        let Some(parameter) = rule.parameters.get(values.len()) else {
-            let passes = rule
-                .guard
-                .as_ref()
-                .map_or(Ok(Val::Bool(true)), |guard| machine.eval(guard, &mut locals))?;
-            return Ok(passes.bool() && visitor(machine, values)?);
-        };
-        let choices = parameter.choices.as_ref().expect("a parameter that isn't fixed has choices");
-        for member in machine.eval(choices, &mut locals)?.members() {
-            machine.step(rule.body.span)?;
-            values.push(member);
-            let stopped =
-                stacker::maybe_grow(1 << 18, 1 << 23, || self.visit(machine, id, values, visitor))?;
-            values.pop();
-            if stopped {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Whether a rule has a choice that leads to a whole legal move, after `steps` steps of it.
     pub fn has_legal_choice(
         &self,
@@ -65,17 +30,21 @@ impl Referee<'_> {
         fixed: &[Val],
         steps: usize,
     ) -> Flow<bool> {
-        self.visit(machine, rule, &mut fixed.to_vec(), &mut |machine, values| {
-            if !self.oracle.refusable[rule] {
-                return Ok(true);
-            }
-            let before = (machine.position.clone(), machine.again);
-            let after = stacker::maybe_grow(1 << 18, 1 << 23, || {
-                self.apply(machine, rule, values, steps + 1)
-            });
-            (machine.position, machine.again) = before;
-            Ok(!matches!(after?, After::Illegal))
-        })
+        machine.choices(
+            &self.oracle.rules.rules[rule],
+            &mut fixed.to_vec(),
+            &mut |machine, values| {
+                if !self.oracle.refusable[rule] {
+                    return Ok(true);
+                }
+                let before = (machine.position.clone(), machine.again);
+                let after = stacker::maybe_grow(1 << 18, 1 << 23, || {
+                    self.apply(machine, rule, values, steps + 1)
+                });
+                (machine.position, machine.again) = before;
+                Ok(!matches!(after?, After::Illegal))
+            },
+        )
     }
 
     /// Whether some `move` of the tiers that `among` accepts is legal.
@@ -111,7 +80,7 @@ impl Referee<'_> {
         };
         let mut candidates = Vec::new();
         for (id, mut fixed) in open {
-            self.visit(machine, id, &mut fixed, &mut |_, values| {
+            machine.choices(&rules[id], &mut fixed, &mut |_, values| {
                 if candidates.len() == limits::ACTIONS_PER_POSITION {
                     return Err(Stop::Fault(
                         rules[id].body.span,

@@ -6,6 +6,7 @@ import { game, refusal } from "../state/game";
 import { position, stale } from "../state/line";
 import { due, paused, playOn, restart, thinking } from "../state/seats";
 import { messageOf } from "../state/tasks";
+import { view } from "../state/view";
 import { Board } from "./Board";
 import { Facts, Figure } from "./Marks";
 import { cancel, offered, picked, take } from "./picking";
@@ -19,7 +20,8 @@ export function Table({ children }: { children?: ComponentChildren }): JSX.Eleme
     const failure = !game.value && refusal.value?.failure;
     const mend = (
       <>
-        The board appears once <a href="#rules">the rules</a> have no mistakes.
+        The board appears once{" "}
+        {view.value === "play" ? <a href="#rules">the rules</a> : "the rules"} have no mistakes.
       </>
     );
     return (

@@ -8,7 +8,7 @@ import type { Card, Routes } from "../server/types";
 import { language } from "../state/game";
 import { create, openBundled, openFile, openSaved } from "../state/open";
 import { attempt, tell, useWatch } from "../state/tasks";
-import { show } from "../state/view";
+import { show, type View } from "../state/view";
 import { file, isLaunched, save } from "../state/work";
 
 export function Gallery(): JSX.Element {
@@ -51,6 +51,11 @@ export function Gallery(): JSX.Element {
           <p>Each is a page of rules that you can change. The computer plays whatever you write.</p>
         </div>
         <OpenButton label="Open a file" accept={`.game,.sgs,.efg,${RECORDS}`} onOpen={openFile} />
+        <Button
+          icon="block"
+          label="Build with blocks"
+          onClick={() => attempt(create("my-game", "", "blocks"))}
+        />
         <Button primary icon="plus" label="New game" onClick={start} />
       </header>
       {cards.value?.own[0] && <h2>Your games</h2>}
@@ -72,7 +77,7 @@ interface Props {
 }
 
 function GameCard({ card, open, children }: Props): JSX.Element {
-  const openIn = (view: "play" | "rules") => attempt(open().then(() => show(view)));
+  const openIn = (view: View) => attempt(open().then(() => show(view)));
   return (
     <li class="card" data-game={card.id}>
       <button type="button" class="cover" onClick={() => openIn(card.picture ? "play" : "rules")}>
@@ -83,6 +88,7 @@ function GameCard({ card, open, children }: Props): JSX.Element {
       <footer>
         <Button label="Play" disabled={!card.picture} onClick={() => openIn("play")} />
         <Button label="Edit rules" onClick={() => openIn("rules")} />
+        <Button bare icon="block" label="Open as blocks" onClick={() => openIn("blocks")} />
         {children}
       </footer>
     </li>

@@ -21,8 +21,8 @@ async function upload(file: File): Promise<Upload> {
   return { name: file.name, base64: btoa(bytes.join("")) };
 }
 
-export function download(name: string, text: string, type = "application/octet-stream"): void {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export function download(name: string, content: BlobPart, type = "application/octet-stream"): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,15 +1,12 @@
-import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../parts/Button";
 import { call } from "../server/call";
-import { game, language } from "../state/game";
+import { language } from "../state/game";
 import { attempt } from "../state/tasks";
 import { draft, text } from "../state/work";
 import { Editor } from "./editor";
-import { Workbench } from "./Workbench";
-
-const hasText = computed(() => text.value !== null);
+import { Editable, Workbench } from "./Workbench";
 
 async function tidy(): Promise<void> {
   const old = text.value ?? "";
@@ -18,15 +15,10 @@ async function tidy(): Promise<void> {
 }
 
 export function Rules(): JSX.Element {
-  if (hasText.value) return <Text />;
   return (
-    <main class="blank">
-      {game.value && (
-        <p>
-          {game.value.title} has no rule text. <a href="#gallery">Pick another game</a>.
-        </p>
-      )}
-    </main>
+    <Editable>
+      <Text />
+    </Editable>
   );
 }
 
@@ -39,6 +31,7 @@ function Text(): JSX.Element {
   return (
     <Workbench
       tools={<Button icon="tidy" label="Tidy" onClick={() => attempt(tidy())} />}
+      placeOf={({ line }) => (line ? `Line ${line}` : "Rules")}
       goTo={(problem) => editor.current?.goTo(problem)}
     >
       <div class="editor" ref={parent} />

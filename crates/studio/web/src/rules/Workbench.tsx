@@ -1,6 +1,6 @@
 // What goes round an editor of rules: the file, the mistakes, and the game to try them in.
 
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Table } from "../board/Table";
@@ -8,6 +8,7 @@ import { Button } from "../parts/Button";
 import { download } from "../parts/files";
 import { Prose } from "../parts/Prose";
 import { GameButtons, Seats } from "../play/Seats";
+import { call } from "../server/call";
 import type { Problem, Rules } from "../server/types";
 import { game, refusal, stem } from "../state/game";
 import { line, NO_MOVES } from "../state/line";
@@ -20,10 +21,39 @@ import { Playtest } from "./Playtest";
 interface Props {
   tools: ComponentChildren;
   children: ComponentChildren;
+  /** What is drawn on the board, and what stands under it. */
+  marks?: ComponentChildren;
+  caption?: ComponentChildren;
+  /** What the list of mistakes calls a place. */
+  placeOf: (problem: Problem) => string;
   goTo: (problem: Problem) => void;
 }
 
-export function Workbench({ tools, children, goTo }: Props): JSX.Element {
+const hasText = computed(() => text.value !== null);
+
+/** Shows an editor, if the game has rules to edit. */
+export function Editable({ children }: { children: JSX.Element }): JSX.Element {
+  if (hasText.value) return children;
+  return (
+    <main class="blank">
+      {game.value && (
+        <p>
+          {game.value.title} has no rule text. <a href="#gallery">Pick another game</a>.
+        </p>
+      )}
+    </main>
+  );
+}
+
+async function downloadPlugin(rules: Rules): Promise<void> {
+  const { ending, base64 } = await call("plugin", { rules });
+  download(
+    `${stem()}.${ending}`,
+    Uint8Array.from(atob(base64), (it) => it.charCodeAt(0)),
+  );
+}
+
+export function Workbench({ tools, children, marks, caption, ...places }: Props): JSX.Element {
   const tested = useSignal<Rules | null>(null);
   useWatch(tryOut);
   useEffect(() => {
@@ -48,6 +78,13 @@ export function Workbench({ tools, children, goTo }: Props): JSX.Element {
             onClick={() => download(`${stem()}.game`, text.value ?? "")}
           />
           <Button
+            bare
+            icon="plug"
+            label="Download as a plug-in"
+            disabled={!isGood}
+            onClick={() => game.value && attempt(downloadPlugin(game.value.rules))}
+          />
+          <Button
             primary
             icon="chart"
             label="Playtest"
@@ -64,10 +101,11 @@ export function Workbench({ tools, children, goTo }: Props): JSX.Element {
           </p>
         )}
         {children}
-        <Problems goTo={goTo} />
+        <Problems {...places} />
       </section>
       <aside>
-        <Table />
+        <Table>{marks}</Table>
+        {caption}
         <section class="panel" aria-label="Players">
           <Seats />
           <div class="row">
@@ -109,7 +147,7 @@ function Conflict(): JSX.Element {
   );
 }
 
-function Problems({ goTo }: Pick<Props, "goTo">): JSX.Element {
+function Problems({ goTo, placeOf }: Pick<Props, "goTo" | "placeOf">): JSX.Element {
   // The last list stays until there is a new one, or it would flicker with each key.
   const list = useRef<Finding[] | null>(null);
   list.current = findings.value ?? list.current;
@@ -119,7 +157,7 @@ function Problems({ goTo }: Pick<Props, "goTo">): JSX.Element {
   const row = (it: Finding) => (
     <li class={it.severity}>
       <button type="button" onClick={() => goTo(it)}>
-        <b>{it.line ? `Line ${it.line}` : "Rules"}</b>
+        <b>{placeOf(it)}</b>
         <span>
           <Prose text={it.message} />{" "}
           {it.help && (

@@ -1,5 +1,7 @@
 // What the routes take and give. `src/cli/studio` is the other side.
 
+import type { Lit, Program, Spotlight, Survey, Table } from "./blocks";
+
 export type Options = Record<string, string>;
 
 export type Rules =
@@ -240,6 +242,11 @@ export interface Routes {
   "read-record": [{ file: Upload; number: number; rules: Rules | null }, GameRecord, never];
   decode: [Upload, { text: string }, never];
   format: [{ text: string }, { text: string }, never];
+  plugin: [{ rules: Rules }, { ending: string; base64: string }, never];
+  "block-table": [object, Table, never];
+  "read-blocks": [{ text: string }, Survey & { program: Program }, never];
+  "write-blocks": [Program, Survey & { text: string }, never];
+  light: [At<Spotlight>, Lit, never];
   trial: [{ rules: Rules }, Findings, never];
   playtest: [{ rules: Rules; seconds: number }, { html: string }, PlaytestProgress];
   "read-work": [{ id: string }, Saved, never];

@@ -7,7 +7,7 @@ import { game, refusal, rules, stem } from "./game";
 import { line, NO_MOVES, setLine, turned } from "./line";
 import { paused, seats } from "./seats";
 import { tell } from "./tasks";
-import { show } from "./view";
+import { show, type View } from "./view";
 import { conflict, draft, file, inTurn, rescue, saveFailure, unsaved } from "./work";
 
 /** The command line's GAME, while the open game is that or an edit of it. */
@@ -35,9 +35,9 @@ export function openBundled(name: string): Promise<void> {
   return openRules({ kind: "bundled", name, options: {} });
 }
 
-export async function create(name: string, text: string): Promise<void> {
+export async function create(name: string, text: string, editor: View = "rules"): Promise<void> {
   await openSaved((await call("save-work", { over: null, name, text })).saved);
-  show("rules");
+  show(editor);
 }
 
 export async function showRecord(read: GameRecord, from: Upload | null): Promise<void> {

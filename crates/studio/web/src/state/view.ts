@@ -1,6 +1,12 @@
 import { signal } from "@preact/signals";
 
-export const VIEWS = { gallery: "Games", play: "Play", tree: "Tree", rules: "Rules" };
+export const VIEWS = {
+  gallery: "Games",
+  play: "Play",
+  tree: "Tree",
+  rules: "Rules",
+  blocks: "Blocks",
+};
 
 export type View = keyof typeof VIEWS;
 

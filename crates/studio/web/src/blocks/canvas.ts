@@ -75,6 +75,13 @@ export function inject(host: Element): WorkspaceSvg {
     },
   });
   fillDrawers(workspace);
+  // The toolbox shuts only its own drawers, not what a search has found.
+  const autoHide = (onlyPopups: boolean) => onlyPopups || workspace.getFlyout()?.hide();
+  workspace.getComponentManager().addComponent({
+    component: { id: "found", autoHide } as Blockly.IAutoHideable,
+    capabilities: [Blockly.ComponentManager.Capability.AUTOHIDEABLE],
+    weight: 2,
+  });
   new ResizeObserver(() => host.clientWidth && Blockly.svgResize(workspace)).observe(host);
   return workspace;
 }

@@ -1,13 +1,6 @@
 // A kind of Blockly block for each form.
 
-import {
-  Blocks,
-  FieldLabel,
-  type Block,
-  type BlockSvg,
-  type Field,
-  type Input,
-} from "blockly/core";
+import { Blocks, FieldLabel, type Block, BlockSvg, type Field, type Input } from "blockly/core";
 import type { Form, Kind, Slot } from "../server/blocks";
 import { Actions, fieldFor, hiding } from "./fields";
 import { kindOf } from "./kinds";
@@ -28,6 +21,7 @@ export function defineBlocks(): void {
     Blocks[form.name] = {
       init(this: Block) {
         this.setStyle(form.category);
+        if (this instanceof BlockSvg) this.getSvgRoot().dataset.form = form.name;
         this.setInputsInline(true);
         this.setTooltip(() => tipOf(this));
         if (form.shape === "value") return this.setOutput(true);
@@ -88,8 +82,8 @@ function lay(block: Block, form: Form, { rows, breaks = [] }: Build): void {
       // The name of a parameter goes here, once it is known.
       if (CALLS.includes(form.name)) waiting.push([new FieldLabel(""), `${key} name`]);
       flush(block.appendValueInput(key)).setCheck(slot.takes.join() === "bool" ? "Boolean" : null);
-      if (breaks.includes(key)) block.appendEndRowInput();
     } else waiting.push([fieldFor(slot, block), key]);
+    if (breaks.includes(key)) flush(block.appendEndRowInput());
   };
   form.parts.forEach(({ lead, joiner, ways }, part) =>
     rows[part]?.forEach((taken, row) => {

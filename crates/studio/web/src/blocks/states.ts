@@ -9,7 +9,7 @@ import { constants, formNamed, keyOf, socketsIn, table, type Build, type Socket 
 export type State = serialization.blocks.State;
 
 /** About how many letters fit in a line of a block. */
-const LINE = 62;
+const LINE = 88;
 /** The room that a block's outline or a menu's arrow takes, in letters. */
 const RIM = 4;
 
@@ -75,8 +75,8 @@ function measure({ form, parts }: Node, widths: number[]): [number, string[]] {
       : RIM + (constants.get(String(fill))?.phrase ?? String(fill)).length;
   parts.forEach((rows, part) =>
     rows.forEach(({ way, fills }, row) => {
-      const phrase = formNamed(form).parts[part]?.ways[way]?.phrase ?? "";
-      for (const piece of phrase.split(/(%\d|\n)/)) {
+      const { lead = "", joiner = "", ways = [] } = formNamed(form).parts[part] ?? {};
+      for (const piece of `${row ? joiner : lead} ${ways[way]?.phrase}`.split(/(%\d|\n)/)) {
         const index = Number(/^%(\d)$/.exec(piece)?.[1]) - 1;
         const fill = fills[index];
         if (piece === "\n" || Array.isArray(fill)) {
@@ -84,8 +84,10 @@ function measure({ form, parts }: Node, widths: number[]): [number, string[]] {
           continue;
         }
         line += fill === undefined ? piece.length : sizeOf(fill);
-        if (typeof fill !== "number") continue;
-        if (last && line > LINE && Math.min(last.at, line - last.at) > LINE / 4) {
+        const endsRow = rows.length > 1 && index === fills.length - 1;
+        if (typeof fill !== "number" && !endsRow) continue;
+        const isWorthIt = last && last.at > LINE / 5 && (endsRow || line - last.at > LINE / 5);
+        if (last && line > LINE && isWorthIt) {
           breaks.push(last.key);
           [widest, line] = [Math.max(widest, last.at), line - last.at];
         }

@@ -262,3 +262,22 @@ fn a_port_that_is_taken_is_an_error() {
     let port = studio.host.split_once(':').unwrap().1;
     failure(&["studio", "--no-open", "--port", port], 1, "another program has it");
 }
+
+#[test]
+fn blocks_that_make_no_sense_are_refused() {
+    let Some(studio) = Studio::start(&[]) else { return };
+    let program = studio.done("read-blocks", json!({ "text": RULES }))["program"].clone();
+    assert_eq!(studio.done("write-blocks", program.clone())["text"], RULES);
+    for (pointer, wrong) in [
+        ("/nodes/0/form", json!("nonsense")),
+        ("/nodes/0/parts", json!([])),
+        ("/nodes/0/parts/0/0/way", json!(7)),
+        ("/stacks/0/0", json!(9999)),
+    ] {
+        let mut broken = program.clone();
+        *broken.pointer_mut(pointer).unwrap() = wrong;
+        studio.fails("write-blocks", broken, "block");
+    }
+    let long = format!("{RULES}{}", "def a = 1 + 2\n".repeat(3000));
+    studio.fails("read-blocks", json!({ "text": long }), "the limit is 10000");
+}

@@ -175,8 +175,8 @@ pub static BUILTINS: &[Builtin] = table! {
             "Column n, counted from 1; no cells if there is no such column.";
         "rank" (n: Int) -> Cells = Plain(Prim::Rank) => "my row %1",
             "Row n, counted from my side of the board.";
-        "home" (c: Cell) -> Cell = Plain(Prim::Home) => "cell %1 seen from my side",
-            (S: Cells) -> Cells = Plain(Prim::Home) => "cells %1 seen from my side",
+        "home" (c: Cell) -> Cell = Plain(Prim::Home) => "%1 seen from my side",
+            (S: Cells) -> Cells = Plain(Prim::Home) => "all of %1 seen from my side",
             "The same for the first player; mirrored top to bottom for the second.";
         "cell" (column: Int, row: Int) -> Cell = Plain(Prim::Cell) => "cell in column %1 and row %2",
             "The cell at those coordinates, counted from 1.";
@@ -285,7 +285,7 @@ pub static BUILTINS: &[Builtin] = table! {
             "Puts a piece on each cell of S, in place of what was there: mine, that player's, or neutral.";
         "remove" (S: Cells) -> Nothing = Plain(Prim::Remove) => "remove the pieces on %1",
             "Empties the cells of S.";
-        "carry" (from: Cell, to: Cell) -> Nothing = Plain(Prim::Carry) => "move the piece on %1 to %2",
+        "carry" (from: Cell, to: Cell) -> Nothing = Plain(Prim::Carry) => "move the piece on %1 onto %2",
             "Moves a piece, in place of what was at `to`; `from` must not be empty.";
     }
     Endings {

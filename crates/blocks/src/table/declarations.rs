@@ -52,7 +52,7 @@ fn game() -> Vec<Form> {
 fn parameters(usual: usize, labels: [&'static str; 2]) -> Part {
     let name = |examples| declare(Role::Member, examples);
     let ways = [
-        way(labels[0], "\nchoose %1 from %2", "%1 in %2", [name("to"), value(MEMBERS, "empty")]),
+        way(labels[0], "\nchoose %1 among %2", "%1 in %2", [name("to"), value(MEMBERS, "empty")]),
         way(labels[1], "given %1 as %2", "%1 : %2", [name("at"), types()]),
         way("", "given %1", "%1", [name("at")]),
     ];

@@ -20,7 +20,7 @@ move place(to in empty) {
 const STEPS = `players X, O
 board square(3, 3)
 piece mark
-setup each player { put(mark, [a1]) }
+setup each player { put(mark, home([a1])) }
 move walk(from in my.mark, to in shift(from, [north]) - mine) { carry(from, to) }
 `;
 
@@ -176,9 +176,12 @@ test("cells and directions are picked, and a block's cells are lit", async ({
 
 test("ready-made groups and search give ordinary blocks", async ({ page, studio, desk }) => {
   await desk.open(studio.file("bare.game", "players X, O\nboard square(4, 4)\npiece disc\n"));
-  await desk.drag(await desk.offered("Ready-made", "move", "drop"), await desk.free(200, 220));
+  await desk.drag(await desk.offered("Ready-made", "move", "drop"), await desk.free(200, 280));
   await studio.settled();
   await studio.expectTargets("a1 b1 c1 d1");
+  await desk.drag(await desk.offered("Game", "setup"), await desk.under(desk.blocks("piece")));
+  await desk.drag(await desk.offered("Moves", "put.0"), await desk.inside(desk.blocks("setup")));
+  await studio.expectTargets("a2 b1 c1 d1");
   await page.getByLabel("Find a block").fill("no move");
   const found = page.locator('.blocklyToolboxFlyout [data-form="when_stuck"]').first();
   await desk.drag(found, await desk.free(600, 480));
@@ -188,7 +191,7 @@ test("ready-made groups and search give ordinary blocks", async ({ page, studio,
   await desk.choose(desk.blocks("move"), "more", "Remove the condition");
   await expect(studio.button("Download as a plug-in")).toBeEnabled();
   const { path } = await studio.download("Download as a plug-in");
-  expect(JSON.parse(run("perft", path, "3", "--json")).leaves).toBe(64);
+  expect(JSON.parse(run("perft", path, "2", "--json")).leaves).toBe(16);
 });
 
 test("text that doesn't parse is kept, and markup stays text", async ({ page, studio, desk }) => {

@@ -28,10 +28,14 @@ export class Desk {
     await this.saved();
   }
 
-  async saved() {
-    await this.page.evaluate(
+  drawn() {
+    return this.page.evaluate(
       () => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 30))),
     );
+  }
+
+  async saved() {
+    await this.drawn();
     await expect(this.page.locator(".canvas")).toHaveAttribute("aria-busy", "false");
   }
 
@@ -82,7 +86,11 @@ export class Desk {
     await this.page.mouse.move(x + GRIP.x, y + GRIP.y);
     await this.page.mouse.down();
     await this.page.mouse.move(x + GRIP.x + 30, y + GRIP.y, { steps: 2 });
-    await this.page.mouse.move(to.x + GRIP.x, to.y + GRIP.y, { steps: 4 });
+    await this.page.mouse.move(to.x + 150, to.y + GRIP.y);
+    await this.page.mouse.move(to.x + GRIP.x, to.y + GRIP.y);
+    // Blocks that made room on the way have moved back.
+    await this.drawn();
+    await this.page.mouse.move(to.x + GRIP.x + 1, to.y + GRIP.y);
     await this.page.mouse.up();
     await this.saved();
   }

@@ -10,7 +10,7 @@ import { attempt, messageOf, watch } from "../state/tasks";
 import { show } from "../state/view";
 import { text } from "../state/work";
 import { Editor, obstacle, pending } from "./editor";
-import { blockAt, showFaults } from "./faults";
+import { blockAt, reworded, showFaults } from "./faults";
 import { Guide, guided } from "./Guide";
 import { known } from "./known";
 import { light, listenForChoice, LitCaption, LitCells } from "./Light";
@@ -142,12 +142,13 @@ function Canvas(): JSX.Element {
 
 function Desk(): JSX.Element {
   const placeOf = ({ line }: Problem) =>
-    !line ? "Rules" : obstacle.value ? `Line ${line}` : "Show";
+    !line ? "Game" : obstacle.value ? `Line ${line}` : "Show";
   return (
     <Workbench
       tools={<Tools />}
       marks={<LitCells />}
       caption={<LitCaption />}
+      reword={obstacle.value ? undefined : reworded}
       {...{ placeOf, goTo }}
     >
       {editor.value && <Guide workspace={editor.value.workspace} />}

@@ -87,7 +87,7 @@ export function LitCells(): JSX.Element {
 
 export function LitCaption(): JSX.Element {
   const [{ cases = [], why = null } = {}, { size }] = [lit.value ?? undefined, shown.value.cells];
-  const count = size === 1 ? "1 cell" : `${size || "no"} cells`;
+  const count = size === 1 ? "1 cell" : `${size || "No"} cells`;
   const choose = ({ currentTarget }: { currentTarget: HTMLSelectElement }) =>
     (only.value = currentTarget.selectedIndex ? currentTarget.selectedIndex - 1 : null);
   return (
@@ -104,7 +104,7 @@ export function LitCaption(): JSX.Element {
       )}
       {cases[0] && (
         <p>
-          This block has {count}
+          {count}
           {cases.length === 1 && cases[0].label && ` for ${cases[0].label}`}
         </p>
       )}
@@ -112,7 +112,7 @@ export function LitCaption(): JSX.Element {
         <select aria-label="Case" onChange={choose}>
           <option selected={only.value === null}>over all {cases.length} choices</option>
           {cases.map((it, at) => (
-            <option selected={only.value === at}>for {it.label}</option>
+            <option selected={only.value === at}>{it.label}</option>
           ))}
         </select>
       )}

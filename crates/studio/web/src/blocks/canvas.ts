@@ -6,18 +6,33 @@ import * as english from "blockly/msg/en";
 import { defineBlocks, dress } from "./define";
 import { quietly } from "./follow";
 import { Fitting } from "./kinds";
+import { registerRenderer } from "./renderer";
 import { Scope } from "./scope";
 import { COLOURS } from "./table";
 import { fillDrawers, READY, TOOLBOX } from "./toolbox";
 
 const SCALE = 0.72;
 const GAP = 28;
+const FAR = 100_000;
 
 /** A drawer keeps its size when the workspace is zoomed. */
 class Drawer extends Blockly.VerticalFlyout {
   override getFlyoutScale(): number {
     const open = this.targetWorkspace.getToolbox()?.getSelectedItem();
     return open?.getId() === READY ? 0.55 : SCALE;
+  }
+
+  /** Blockly starts dragging a block before it has a shape, so its plugs would be in its corner. */
+  override createBlock(offered: BlockSvg): BlockSvg {
+    const block = super.createBlock(offered);
+    // Near other blocks, it would be pushed out from under the pointer as it takes shape.
+    quietly(() => {
+      block.moveBy(-FAR, 0);
+      dress(block.getDescendants(false), new Scope(block.workspace));
+      Blockly.renderManagement.triggerQueuedRenders();
+      block.moveBy(FAR, 0);
+    });
+    return block;
   }
 
   override show(items: utils.toolbox.FlyoutDefinition | string): void {
@@ -44,7 +59,7 @@ const theme = Blockly.Theme.defineTheme("plyground", {
     toolboxForegroundColour: "var(--ink)",
     flyoutBackgroundColour: "var(--sunk)",
     flyoutForegroundColour: "var(--ink)",
-    flyoutOpacity: 0.97,
+    flyoutOpacity: 1,
     scrollbarColour: "var(--soft)",
     scrollbarOpacity: 0.4,
   },
@@ -56,7 +71,7 @@ export function inject(host: Element): WorkspaceSvg {
   for (const item of ["blockInline", "blockHelp", "cleanWorkspace", "workspaceDelete"])
     Blockly.ContextMenuRegistry.registry.unregister(item);
   const workspace = Blockly.inject(host, {
-    renderer: "zelos",
+    renderer: registerRenderer(),
     rendererOverrides: { MAX_DYNAMIC_CONNECTION_SHAPE_WIDTH: 22 },
     theme,
     media: "/",

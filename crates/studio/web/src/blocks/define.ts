@@ -21,7 +21,8 @@ export function defineBlocks(): void {
     Blocks[form.name] = {
       init(this: Block) {
         this.setStyle(form.category);
-        if (this instanceof BlockSvg) this.getSvgRoot().dataset.form = form.name;
+        if (this instanceof BlockSvg)
+          Object.assign(this.getSvgRoot().dataset, { form: form.name, shape: form.shape });
         this.setInputsInline(true);
         this.setTooltip(() => tipOf(this));
         if (form.shape === "value") return this.setOutput(true);
@@ -51,7 +52,9 @@ function constantOf(block: Block) {
 }
 
 function tipOf(block: Block): string {
-  return (constantOf(block) ?? formOf(block)).tip.replaceAll("`", "");
+  const isLoose = !block.isInFlyout && formOf(block.getRootBlock()).shape !== "declaration";
+  const tip = (constantOf(block) ?? formOf(block)).tip.replaceAll("`", "");
+  return isLoose ? `${tip} It does nothing until it is inside a rule.` : tip;
 }
 
 function outline(block: Block, kind: Kind | null): void {

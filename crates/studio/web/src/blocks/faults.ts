@@ -1,7 +1,7 @@
 // Mistakes, shown on the blocks at fault.
 
 import type { BlockSvg, WorkspaceSvg } from "blockly/core";
-import { findings } from "../rules/findings";
+import { findings, type Finding } from "../rules/findings";
 import type { Problem } from "../server/types";
 import { text } from "../state/work";
 import { known } from "./known";
@@ -23,6 +23,21 @@ export function blockAt(
   return found;
 }
 
+/** Advice on what to type, by the end of its message, as advice on what to drag. */
+const ADVICE: [string, string][] = [
+  ["has no `players` line", "Drag “the players are” from the drawer Game."],
+  ["needs a board, and this game has none", "Drag “the board has” from the drawer Game."],
+  ["isn't filled yet", "Drag a block into it."],
+];
+
+/** A finding as it reads beside blocks. */
+export function reworded(finding: Finding): Finding {
+  const help = ADVICE.find(([ending]) => finding.message.endsWith(ending))?.[1];
+  const isOfWhole = finding.message.startsWith("the game has no");
+  const whole = { message: "The game has no players.", line: null, column: null };
+  return help ? { ...finding, help, ...(isOfWhole && whole) } : finding;
+}
+
 let marked = new Set<BlockSvg>();
 
 /** Outlines each block at fault, and gives it a sign that opens the message. */
@@ -30,7 +45,7 @@ export function showFaults(workspace: WorkspaceSvg): void {
   const [all, isCurrent] = [findings.value, known.value?.text === text.value];
   if (!all || !isCurrent) return;
   const [said, outlined] = [new Map<BlockSvg, string[]>(), new Map<BlockSvg, string>()];
-  for (const finding of all.toReversed()) {
+  for (const finding of all.map(reworded).reverse()) {
     let block = blockAt(workspace, finding);
     if (block) outlined.set(block, finding.severity);
     // A value that is typed in its place has no room for the sign.

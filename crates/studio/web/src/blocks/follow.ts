@@ -15,8 +15,9 @@ import {
   type Named,
   type Use,
 } from "./scope";
-import { fresh } from "./states";
-import { buildOf, constants, formNamed, formOf, sockets, table, wordIn } from "./table";
+import type { Kind } from "../server/blocks";
+import { fresh, type State } from "./states";
+import { buildOf, constants, formNamed, formOf, keyOf, sockets, table, wordIn } from "./table";
 
 export function quietly<T>(act: () => T): T {
   Events.disable();
@@ -107,11 +108,22 @@ function adaptExamples(top: Block): void {
     const fitting = scope.seenBy(block).filter(isFitting);
     const nearest = name === "from" ? fitting.at(-1) : fitting[0];
     if (nearest) block.setFieldValue(nearest.name, key);
-    else if (takes.includes("cell")) {
-      const picker = formNamed(takes.includes("cells") ? "cells" : "cell");
-      block.outputConnection?.targetConnection?.setShadowState(fresh(picker, scope));
-    }
+    else if (takes.includes("cells") && block.getParent()?.outputConnection)
+      block.setFieldValue("mine", key);
+    else if (takes.includes("cell"))
+      block.outputConnection?.targetConnection?.setShadowState(pickerFor(block, takes, scope));
   }
+}
+
+/** Where each player is set up, the same cells for both would let one cover the other. */
+function pickerFor(example: Block, takes: Kind[], scope: Scope): State {
+  const isSet = takes.includes("cells");
+  const picker = fresh(formNamed(isSet ? "cells" : "cell"), scope);
+  let rule = example;
+  for (let outer; (outer = rule.getSurroundParent());) rule = outer;
+  if (rule.type !== "setup" || !wordIn(rule, keyOf(0, 0, 0))) return picker;
+  const mirror = fresh(formNamed(isSet ? "home.1" : "home.0"), scope);
+  return { ...mirror, inputs: { [keyOf(0, 0, 0)]: { shadow: picker } } };
 }
 
 /** Gives a call a slot for each value that the rule or definition is given. */

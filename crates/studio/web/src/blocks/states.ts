@@ -19,10 +19,13 @@ interface Reading {
   facts?: Fact[];
   /** Names to put in place of others. */
   names?: Map<string, string>;
+  /** Whether every name is an example, which gives way to a block that is dropped on it. */
+  examples?: boolean;
 }
 
 /** The state of each stack of a program. */
-export function statesOf({ nodes, stacks }: Program, { id, facts, names }: Reading): State[] {
+export function statesOf({ nodes, stacks }: Program, reading: Reading): State[] {
+  const { id, facts, names, examples } = reading;
   const [states, widths] = [[] as State[], [] as number[]];
   const chain = (stack: number[]) =>
     stack.reduceRight<State | undefined>((next, at) => {
@@ -31,8 +34,8 @@ export function statesOf({ nodes, stacks }: Program, { id, facts, names }: Readi
   /** Such a value is typed or chosen in its place, and isn't dragged about. */
   const isPlain = (at: number) => {
     const { form = "", remarks = [] } = nodes[at] ?? {};
-    const isChosen = form === "name" && ["piece", "player"].includes(facts?.[at]?.gives ?? "");
-    return remarks.length === 0 && (isChosen || form === "number");
+    const isChosen = examples ?? ["piece", "player"].includes(facts?.[at]?.gives ?? "");
+    return remarks.length === 0 && (form === "number" || (form === "name" && isChosen));
   };
   // A node comes after those in it.
   nodes.forEach((node, at) => {
@@ -104,10 +107,7 @@ export function readyMade(program: Program, scope: Scope): State | undefined {
     ["stone", scope.first("piece") ?? "stone"],
     ["Red", scope.first("player") ?? "Red"],
   ]);
-  const isChosen = ({ form, parts }: Node) =>
-    form === "name" && names.has(String(parts[0]?.[0]?.fills[0]));
-  const facts = program.nodes.map((node) => ({ gives: isChosen(node) ? "piece" : null }) as Fact);
-  return statesOf(program, { names, facts })[0];
+  return statesOf(program, { names, examples: true })[0];
 }
 
 function shadowed(state: State): State {

@@ -20,37 +20,10 @@ interface Entry {
 }
 
 /** The blocks that most games need come first in their drawers. */
-const FIRST = [
-  "move",
-  "put.0",
-  "carry.0",
-  "remove.0",
-  "win.0",
-  "lose.0",
-  "draw.0",
-  "has_line.0",
-  "in",
-  "any.0",
-  "none.0",
-  "empty",
-  "mine",
-  "theirs",
-  "occupied",
-  "all",
-  "owned",
-  "cells",
-  "cell",
-  "row.0",
-  "rank.0",
-  "column.0",
-  "union",
-  "intersection",
-  "difference",
-  "facing",
-  "directions",
-  "number",
-  "count.0",
-];
+const FIRST =
+  `move put.0 carry.0 remove.0 win.0 lose.0 draw.0 if if_else for has_line.0 in any.0 none.0
+  empty mine theirs occupied all owned cells cell row.0 rank.0 column.0 union intersection difference
+  facing directions number count.0`.split(/\s+/);
 
 function naming(form: string, name: string, scope: Scope, values = 0): State {
   const state = fresh(formNamed(form), scope, { 1: values });

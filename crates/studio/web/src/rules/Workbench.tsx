@@ -27,6 +27,7 @@ interface Props {
   /** What the list of mistakes calls a place. */
   placeOf: (problem: Problem) => string;
   goTo: (problem: Problem) => void;
+  reword?: (finding: Finding) => Finding;
 }
 
 const hasText = computed(() => text.value !== null);
@@ -105,6 +106,7 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
       </section>
       <aside>
         <Table>{marks}</Table>
+        <div class="beside">
         {caption}
         <section class="panel" aria-label="Players">
           <Seats />
@@ -112,6 +114,7 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
             <GameButtons />
           </div>
         </section>
+        </div>
       </aside>
       {tested.value && <Playtest rules={tested.value} onClose={() => (tested.value = null)} />}
     </main>
@@ -147,7 +150,11 @@ function Conflict(): JSX.Element {
   );
 }
 
-function Problems({ goTo, placeOf }: Pick<Props, "goTo" | "placeOf">): JSX.Element {
+function Problems({
+  goTo,
+  placeOf,
+  reword = (it) => it,
+}: Pick<Props, "goTo" | "placeOf" | "reword">): JSX.Element {
   // The last list stays until there is a new one, or it would flicker with each key.
   const list = useRef<Finding[] | null>(null);
   list.current = findings.value ?? list.current;
@@ -172,7 +179,7 @@ function Problems({ goTo, placeOf }: Pick<Props, "goTo" | "placeOf">): JSX.Eleme
   );
   return (
     <ul class="problems" aria-label="Problems" aria-live="polite" aria-busy={!findings.value}>
-      {list.current?.map(row)}
+      {list.current?.map(reword).map(row)}
       {list.current?.length === 0 && <li class="none">No mistakes found.</li>}
       {refusal.value && game.value && (
         <li class="kept">The board has the last rules that worked.</li>

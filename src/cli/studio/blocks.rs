@@ -10,7 +10,7 @@ use super::editor::Text;
 use super::place::{Asking, Question};
 use crate::cli::report::Failure;
 
-/// More than this would stall a browser. Chess has about a thousand.
+/// More than this would stall a browser. Chess has about 700.
 const MOST_BLOCKS: usize = 10_000;
 
 impl From<Error> for Failure {

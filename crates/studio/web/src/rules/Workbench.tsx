@@ -107,13 +107,13 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
       <aside>
         <Table>{marks}</Table>
         <div class="beside">
-        {caption}
-        <section class="panel" aria-label="Players">
-          <Seats />
-          <div class="row">
-            <GameButtons />
-          </div>
-        </section>
+          {caption}
+          <section class="panel" aria-label="Players">
+            <Seats />
+            <div class="row">
+              <GameButtons />
+            </div>
+          </section>
         </div>
       </aside>
       {tested.value && <Playtest rules={tested.value} onClose={() => (tested.value = null)} />}

@@ -36,7 +36,7 @@ export class Desk {
 
   async saved() {
     await this.drawn();
-    await expect(this.page.locator(".canvas")).toHaveAttribute("aria-busy", "false");
+    await expect(this.page.locator(".blocks")).toHaveAttribute("aria-busy", "false");
   }
 
   async text() {

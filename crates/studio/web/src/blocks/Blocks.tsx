@@ -133,7 +133,7 @@ function Canvas(): JSX.Element {
   useLayoutEffect(() => (parent.current ? mount(parent.current) : undefined), []);
   const isCurrent = known.value?.text === text.value;
   return (
-    <div class="canvas" aria-busy={!obstacle.value && (pending.value || !isCurrent)}>
+    <div class="blocks" aria-busy={!obstacle.value && (pending.value || !isCurrent)}>
       <div ref={parent} inert={!isCurrent} />
       <Obstacle />
     </div>

@@ -91,9 +91,12 @@ export function inject(host: Element): WorkspaceSvg {
   });
   fillDrawers(workspace);
   // The toolbox shuts only its own drawers, not what a search has found.
-  const autoHide = (onlyPopups: boolean) => onlyPopups || workspace.getFlyout()?.hide();
+  const found = {
+    id: "found",
+    autoHide: (onlyPopups: boolean) => onlyPopups || workspace.getFlyout()?.hide(),
+  };
   workspace.getComponentManager().addComponent({
-    component: { id: "found", autoHide } as Blockly.IAutoHideable,
+    component: found,
     capabilities: [Blockly.ComponentManager.Capability.AUTOHIDEABLE],
     weight: 2,
   });

@@ -31,10 +31,17 @@
 //! | `plugins` | Loading plug-ins: [`Plugin`] |
 //! | `cli` | The `plyground` program, and both of the above |
 
+// The command line uses the library as any other program would.
+#[cfg(feature = "cli")]
+extern crate self as plyground;
+
 #[cfg(all(feature = "rules", feature = "plugins"))]
 mod any_game;
 #[cfg(feature = "rules")]
 mod bundled;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod explain;
 #[cfg(feature = "rules")]
 mod format;

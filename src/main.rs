@@ -1,7 +1,5 @@
 //! The `plyground` program.
 
-mod cli;
-
 fn main() {
-    cli::main()
+    plyground::cli::main(std::env::args_os().skip(1).collect())
 }

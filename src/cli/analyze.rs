@@ -1,20 +1,24 @@
 //! `analyze`.
 
 mod outside;
+mod parts;
 
 use std::ops::RangeInclusive;
 
-use plyground::{Analysis, Engine, Game, Mistake, Payoff, RankedMove, Settings, Trap};
-use plyground_protocol::client::Question;
+use plyground::{Analysis, Engine, Game, Hints, Mistake, Payoff, RankedMove, Settings, Trap};
+use plyground_protocol::client::{Guest, Question};
+use plyground_search::restore_opinions;
 use serde_json::{Value as Json, json};
 
+use super::Session;
 use super::args::AnalyzeArgs;
+use super::guests::Guests;
 use super::player::{self, Contestant};
 use super::report::{Failure, Report, counted, number, payoff_json, wrapped};
 use super::start::Start;
 use super::worth::Worth;
-use super::{Session, interrupt};
 pub use outside::claim_number;
+pub use parts::Order;
 
 /// Moves of a line in a row of progress or of the ranking.
 const SHORT_LINE: usize = 6;
@@ -24,18 +28,33 @@ const ROW_GAP: f64 = 0.1;
 /// Mistakes named in the text; the JSON has all.
 const MISTAKES_SHOWN: usize = 8;
 
-pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<Report, Failure> {
-    let Session { global, output, .. } = session;
-    let (mut settings, other) =
-        match player::read("--player", &args.player, global, &mut global.rng())? {
-            Contestant::Computer(settings) => (settings, None),
-            Contestant::Outside(other) => (Settings::default(), Some(other)),
-            Contestant::Human => {
-                return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
-            }
-        };
+pub fn run<G: Game>(
+    mut start: Start<'_, G>,
+    args: &AnalyzeArgs,
+    guests: &Guests<'_, G>,
+    session: &Session,
+) -> Result<Report, Failure> {
+    let (game, global, caller) = (start.line.game(), session.global, session.caller);
+    let mut player = player::read("--player", &args.player, global, &mut global.rng())?;
+    match guests.role(0) {
+        Some(role) if role.evaluates => role.fit(&mut player)?,
+        Some(role) => {
+            let name = &role.name;
+            return Err(Failure::new(format!(
+                "`{name}` only chooses a move; an analysis needs a method, with or without an evaluator"
+            )));
+        }
+        None => {}
+    }
+    let (mut settings, other) = match player {
+        Contestant::Computer(settings) => (settings, None),
+        Contestant::Outside(other) => (Settings::default(), Some(other)),
+        Contestant::Human => {
+            return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
+        }
+    };
     settings.rank = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
-    let mut start = Start::new(game, &args.start, session)?;
+    let parts = parts::count(args, other.is_none().then_some(&settings), session)?;
     if args.review {
         return super::save::with_review(start, args.save.as_deref(), session, |start| {
             super::review::run(start, settings, other, args.quiet, session)
@@ -44,9 +63,8 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     start.line.check_texts()?;
     let only = args.only.as_deref().map_or(Ok(Vec::new()), |texts| start.only(texts))?;
     // A game that is over needs no engine.
-    if let Some(other) = other
-        && start.line.payoff()?.is_none()
-    {
+    let goes_on = start.line.payoff()?.is_none();
+    if let Some(other) = other.filter(|_| goes_on) {
         let mut question = Question::default();
         (question.rank, question.only) = (settings.rank, only);
         return outside::run(&start.line, other, &question, args.quiet, session);
@@ -54,21 +72,37 @@ pub fn run<G: Game>(game: &G, args: &AnalyzeArgs, session: &Session) -> Result<R
     let mover = &game.info().players[game.to_move(start.line.state()).index()];
     let writer = Writer { game, mover, ranks: settings.rank > 0, traps: settings.traps };
 
-    let (mut engine, mut rows) = (Engine::new(game, settings), Rows::default());
-    let analysis = engine.search_among(&start.line, &only, &interrupt::STOP, |so_far| {
+    if let Some(parts) = parts.filter(|_| goes_on) {
+        let analysis = parts::search(&start.line, &only, (&args.player, &settings), parts, caller)?;
+        let mut report = writer.report(&analysis);
+        report.json["parts"] = parts.into();
+        return Ok(caller.marked(report));
+    }
+
+    let hints = match (guests.invite)(0) {
+        Some(Guest::Evaluator(opinion)) => Hints::asking(game, opinion),
+        _ => Hints::new(game),
+    };
+    let (mut engine, mut rows) = (Engine::with_evaluator(game, settings, hints), Rows::default());
+    let mut analysis = engine.search_among(&start.line, &only, caller.stop(), |so_far| {
         if !rows.is_due(so_far.seconds) {
             return;
         }
         if !args.quiet {
-            let value = Worth::of(so_far).text(game);
-            output.note(&row(so_far.seconds, so_far.depth, &value, &so_far.line));
+            let value = || Worth::of(so_far).text(game);
+            caller.row(|| row(so_far.seconds, so_far.depth, &value(), &so_far.line));
         }
         // A long ranking would take the search's time, and only slow rules need this report.
-        interrupt::so_far(Writer { ranks: false, ..writer }.report(so_far));
+        caller.so_far(|| Writer { ranks: false, ..writer }.report(so_far));
     })?;
-    // Freeing large tables takes time that the end of the program doesn't.
-    std::mem::forget(engine);
-    Ok(interrupt::marked(writer.report(&analysis)))
+    if guests.role(0).is_some() {
+        restore_opinions(&mut analysis);
+    }
+    if !caller.is_program() {
+        // Freeing large tables takes time that the end of the process doesn't.
+        std::mem::forget(engine);
+    }
+    Ok(caller.marked(writer.report(&analysis)))
 }
 
 /// Paces the rows of progress.

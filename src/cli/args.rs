@@ -181,7 +181,7 @@ pub struct GameArg {
     pub game: String,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct StartArgs {
     /// A bundled name or a path, with options after a colon: go:size=13. Or a record
     #[arg(required = true)]
@@ -256,8 +256,11 @@ pub struct AnalyzeArgs {
     /// Consider only these moves: "e2e4 d2d4"
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     pub only: Option<String>,
+    /// Split montecarlo or mcts into N searches and merge them; with --seed, it repeats on any cores
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub parts: Option<u16>,
     /// Go through all the moves so far, and mark the mistakes
-    #[arg(long, conflicts_with_all = ["all", "top", "only"])]
+    #[arg(long, conflicts_with_all = ["all", "top", "only", "parts"])]
     pub review: bool,
     /// With --review, write the game and its marks as a record
     #[arg(long, value_name = "FILE", help_heading = "Records", requires = "review")]

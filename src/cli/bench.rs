@@ -5,35 +5,41 @@ use std::time::{Duration, Instant};
 use plyground::{Buffers, Fault, Game, Line, Rng, Tally, limits};
 use serde_json::json;
 
+use super::Session;
 use super::args::BenchArgs;
 use super::report::{Failure, Report, counted, grouped};
 use super::start::Start;
-use super::{Session, interrupt};
 
 /// Batches grow until one takes this long, so that reading the clock costs nothing.
 const BATCH_TIME: Duration = Duration::from_millis(3);
 /// Or this many moves, in a run that must repeat: the games depend on the sizes of the batches.
 const BATCH_MOVES: u64 = 30_000;
 
-pub fn run<G: Game>(game: &G, args: &BenchArgs, session: &Session) -> Result<Report, Failure> {
-    let mut line = Start::new(game, &args.start, session)?.line;
+pub fn run<G: Game>(
+    start: Start<'_, G>,
+    args: &BenchArgs,
+    session: &Session,
+) -> Result<Report, Failure> {
+    let (mut line, caller) = (start.line, session.caller);
     let default_time = if args.games.is_some() { Duration::MAX } else { Duration::from_secs(1) };
     let (time, games) = (args.seconds.unwrap_or(default_time), args.games.unwrap_or(u64::MAX));
-    let players = game.info().players;
+    let players = line.game().info().players;
     let report = |tally: &Tally, taken| report(&players, tally, taken, session.compile_time);
     let (tally, taken) =
         play_batches(&mut line, (games, time), &mut session.global.rng(), |tally, taken| {
-            interrupt::so_far(report(tally, taken));
+            caller.so_far(|| report(tally, taken));
+            !caller.stopped()
         })?;
-    Ok(interrupt::marked(report(&tally, taken)))
+    Ok(caller.marked(report(&tally, taken)))
 }
 
-/// Plays up to `games` random games within `time`, and shows `watch` the results so far.
+/// Plays up to `games` random games within `time`, and shows `watch` the results so far. It says
+/// whether to go on.
 fn play_batches<G: Game>(
     line: &mut Line<'_, G>,
     (games, time): (u64, Duration),
     rng: &mut Rng,
-    mut watch: impl FnMut(&Tally, Duration),
+    mut watch: impl FnMut(&Tally, Duration) -> bool,
 ) -> Result<(Tally, Duration), Fault> {
     let (mut tally, mut buffers, mut batch) = (Tally::default(), Buffers::new(line.game()), 1);
     let (began, mut before) = (Instant::now(), Duration::ZERO);
@@ -42,10 +48,9 @@ fn play_batches<G: Game>(
         let more = line.ask(|game, state, cx| game.playouts(state, size, rng, &mut buffers, cx))?;
         tally += more;
         let taken = began.elapsed();
-        if tally.games() >= games || interrupt::stopped() || taken >= time {
+        if tally.games() >= games || taken >= time || !watch(&tally, taken) {
             return Ok((tally, taken));
         }
-        watch(&tally, taken);
         let untimed = time == Duration::MAX;
         let small =
             if untimed { more.moves.max(size) < BATCH_MOVES } else { taken - before < BATCH_TIME };

@@ -1,16 +1,22 @@
 //! The command line. Each command turns its arguments into a [`Report`], for any `Game`.
+//!
+//! Internal: it is in the library so that the Python package can have it too.
 
 mod analyze;
 mod args;
 mod bench;
 mod build;
+mod caller;
 mod check;
+mod cluster;
 mod compare;
 mod convert;
+pub mod embed;
 mod encoding;
 mod fmt;
 mod games;
 mod gtp;
+mod guests;
 mod interrupt;
 mod matches;
 mod new;
@@ -34,18 +40,24 @@ mod uci;
 mod verdict;
 mod worth;
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use plyground::{AnyGame, Game, PLUGIN_HEADER, Problems, RecordedRules, WithGame};
 
 use args::{Cli, Command, GameCommand, Global};
+use caller::Caller;
+use guests::Guests;
 use output::Output;
 use report::{Failure, Report, Status};
 use source::Source;
+use start::Start;
 
-pub fn main() -> ! {
-    let cli = Cli::try_parse().unwrap_or_else(|error| answer_without_command(&error));
+/// Runs the command that has these words after the program's name, and ends the process.
+pub fn main(words: Vec<OsString>) -> ! {
+    let cli = Cli::try_parse_from([&"plyground".into()].into_iter().chain(&words));
+    let cli = cli.unwrap_or_else(|error| answer_without_command(&error, &words));
     let output = Output::new(cli.global.json, cli.global.color);
     interrupt::watch(output);
     let report = match &cli.command {
@@ -67,8 +79,8 @@ pub fn main() -> ! {
 }
 
 /// Help, the version, or wrong usage: with `--json`, each is one object too.
-fn answer_without_command(error: &clap::Error) -> ! {
-    let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+fn answer_without_command(error: &clap::Error, words: &[OsString]) -> ! {
+    let json = words.iter().take_while(|&arg| arg != "--").any(|arg| arg == "--json");
     let text = error.render().to_string();
     let report = match error.use_stderr() {
         true => Failure::rendered(text).with_status(Status::Usage).into(),
@@ -87,8 +99,17 @@ fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Resul
         let (rules, file, record) = (&rules, file.as_deref(), record.as_ref());
         let (compile_time, warnings) = (began.elapsed(), game.warnings());
         let written_out = matches!(game, AnyGame::Tree(_));
-        let session =
-            Session { global, output, compile_time, warnings, written_out, rules, file, record };
+        let session = Session {
+            global,
+            output,
+            caller: Caller::Terminal(output),
+            compile_time,
+            warnings,
+            written_out,
+            rules,
+            file,
+            record,
+        };
         let report = game.visit(Run(command, &session));
         game.broken().map_or(report, |fault| Err(fault.clone().into()))
     });
@@ -102,6 +123,8 @@ fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Resul
 struct Session<'a> {
     global: &'a Global,
     output: Output,
+    /// The commands that a program can call speak through this, not through `output`.
+    caller: Caller<'a>,
     /// From the text of the rules to a game that can be played.
     compile_time: Duration,
     warnings: Problems,
@@ -126,16 +149,25 @@ impl WithGame for Run<'_> {
 }
 
 fn run<G: Game>(command: &GameCommand, game: &G, session: &Session) -> Result<Report, Failure> {
+    let start = |args| Start::new(game, args, session);
     match command {
         GameCommand::Play(args) => play::run(game, args, session),
         GameCommand::Show(args) => show::run(game, args, session),
-        GameCommand::Analyze(args) => analyze::run(game, args, session),
+        GameCommand::Analyze(args) => {
+            analyze::run(start(&args.start)?, args, &Guests::none(), session)
+        }
         GameCommand::Tree(args) => tree::run(game, args, session),
         GameCommand::Compare(args) => compare::run(game, args, session),
-        GameCommand::Match(args) => matches::run(game, args, session),
-        GameCommand::Solve(args) => solve::run(game, args, session),
-        GameCommand::Perft(args) => perft::run(game, args, session),
-        GameCommand::Bench(args) => bench::run(game, args, session),
+        GameCommand::Match(args) => {
+            matches::run(start(&args.start)?, args, &Guests::none(), session)
+        }
+        GameCommand::Solve(args) => solve::run(start(&args.start)?, args, session),
+        GameCommand::Perft(args) => perft::run(start(&args.start)?, args, session),
+        GameCommand::Bench(args) => bench::run(start(&args.start)?, args, session),
         GameCommand::Check(args) => Ok(check::run(game, args, session)),
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

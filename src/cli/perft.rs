@@ -5,12 +5,16 @@ use std::time::Instant;
 use plyground::{Game, limits, perft};
 use serde_json::json;
 
+use super::Session;
 use super::args::PerftArgs;
 use super::report::{Failure, Report, grouped};
 use super::start::Start;
-use super::{Session, interrupt};
 
-pub fn run<G: Game>(game: &G, args: &PerftArgs, session: &Session) -> Result<Report, Failure> {
+pub fn run<G: Game>(
+    start: Start<'_, G>,
+    args: &PerftArgs,
+    session: &Session,
+) -> Result<Report, Failure> {
     let depth = args.depth;
     if depth > limits::MOVES_PER_GAME {
         let limit = grouped(limits::MOVES_PER_GAME as u64);
@@ -18,9 +22,10 @@ pub fn run<G: Game>(game: &G, args: &PerftArgs, session: &Session) -> Result<Rep
             "depth {depth} is past the limit of {limit} moves in one game"
         )));
     }
-    let mut line = Start::new(game, &args.start, session)?.line;
+    let mut line = start.line;
     let began = Instant::now();
-    let leaves = line.ask(|game, state, cx| perft(game, state, depth, &interrupt::STOP, cx))?;
+    let leaves =
+        line.ask(|game, state, cx| perft(game, state, depth, session.caller.stop(), cx))?;
     let (leaves, seconds) =
         (leaves.ok_or_else(Failure::interrupted)?, began.elapsed().as_secs_f64());
     let json = json!({ "depth": depth, "leaves": leaves, "seconds": seconds });

@@ -32,7 +32,15 @@ pub fn read(flag: &str, text: &str, global: &Global, rng: &mut Rng) -> Result<Co
     Ok(contestant)
 }
 
-fn parse(text: &str) -> Result<Contestant, String> {
+/// The settings of a player that [`read`] has found to be one of our methods, as they were typed.
+pub fn own(text: &str) -> Result<Settings, Failure> {
+    match parse(text).map_err(Failure::new)? {
+        Contestant::Computer(settings) => Ok(settings),
+        _ => Err(Failure::new(format!("`{text}` is none of our methods"))),
+    }
+}
+
+pub fn parse(text: &str) -> Result<Contestant, String> {
     let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
     let (kind, pairs) = (kind.trim().to_lowercase(), settings(rest)?);
     if let Some(protocol) = Protocol::ALL.into_iter().find(|protocol| protocol.name() == kind) {

@@ -1,7 +1,10 @@
 //! `playtest`: a report on the balance of a game, for its designer.
 
+mod order;
+
 use std::fs::File;
 use std::io::Read;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -10,17 +13,21 @@ use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use plyground::trial::{Missing, look_for_rules};
 use plyground::{AnyGame, Game, GameName, Limits, Method, RuleFile, Settings, WithGame};
+use plyground_arena::ArenaError;
+use plyground_arena::cluster::Cluster;
 use plyground_arena::playtest::{
-    self, Budget, Effort, Error, Playtest, Reach, Request, Sweep, Tested, is_report,
+    self, Budget, Effort, Playtest, Reach, Request, Sweep, Tested, is_report,
 };
 use plyground_draw::printable;
 use serde_json::Value as Json;
 
 use super::args::{GameArg, Global, seconds};
+use super::caller::Caller;
 use super::output::{self, Output};
 use super::player::{self, Contestant};
 use super::report::{Failure, Report, counted, wrapped};
-use super::{interrupt, sweep};
+use super::{cluster, sweep};
+pub use order::Order;
 
 /// For each of the two players of each game.
 const MEMORY: usize = 16 << 20;
@@ -58,37 +65,50 @@ pub struct PlaytestArgs {
 
 pub fn run(args: &PlaytestArgs, global: &Global, output: Output) -> Result<Report, Failure> {
     let (name, backend) = (&args.game.game, global.backend.into());
+    let load = |options: &Options| Ok(Box::new(AnyGame::load_with(name, options, backend)?));
+    run_on(&load, args, global, Caller::Terminal(output))
+}
+
+type Options = [(String, String)];
+
+/// Tests the game that `load` gives, with the options that a sweep sets.
+pub fn run_on<L: Deref<Target = AnyGame>>(
+    load: &dyn Fn(&Options) -> Result<L, Failure>,
+    args: &PlaytestArgs,
+    global: &Global,
+    caller: Caller<'_>,
+) -> Result<Report, Failure> {
     let sweep = args.sweep.as_deref().map(|text| sweep::read(text, "komi=5.5,6.5,7.5"));
     let (sweep, player) = (sweep.transpose()?, skilled_player(&args.player, global)?);
     // A value that the game refuses should say so before the long part.
     let games = match &sweep {
-        None => vec![AnyGame::load(name, backend)?],
+        None => vec![load(&[])?],
         Some((option, values)) => {
-            let load = |value: &String| match AnyGame::load_with(
-                name,
-                &[(option.clone(), value.clone())],
-                backend,
-            )? {
-                game @ (AnyGame::Rules(_) | AnyGame::Plugin(_)) => Ok(game),
-                _ => Err(Failure::new(format!("{name} has no options to sweep"))),
+            let load = |value: &String| {
+                let game = load(&[(option.clone(), value.clone())])?;
+                match *game {
+                    AnyGame::Rules(_) | AnyGame::Plugin(_) => Ok(game),
+                    _ => Err(Failure::new(format!("{} has no options to sweep", args.game.game))),
+                }
             };
             values.iter().map(load).collect::<Result<_, Failure>>()?
         }
     };
-    let path = report_path(args, global, output)?;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let games: Vec<&AnyGame> = games.iter().map(Deref::deref).collect();
+    let path = report_path(args, global, caller)?;
     let request = Request {
         seed: global.seed.unwrap_or_else(|| global.rng().below(1_000_000_000)),
         budget: args.games.map_or(Budget::Time(args.seconds / games.len() as u32), Budget::Games),
-        threads: args.jobs.map_or(cores, usize::from),
+        threads: args.jobs.map_or_else(super::cores, usize::from),
+        cluster: None,
         balance_only: sweep.is_some(),
         usual_nodes: None,
         hunt: None,
-        stop: &interrupt::STOP,
+        stop: caller.stop(),
     };
-    let tester = Tester { request, player, bar: spinner(args.quiet) };
+    let tester = Tester { args, caller, request, player, bar: spinner(args.quiet) };
     let found = match sweep {
-        None => tester.single(&games[0]),
+        None => tester.single(games[0]),
         Some((option, values)) => tester.sweep(option, values, &games),
     };
     tester.bar.finish_and_clear();
@@ -102,7 +122,7 @@ pub fn run(args: &PlaytestArgs, global: &Global, output: Output) -> Result<Repor
             Err(failure) => report = report.but(failure),
         }
     }
-    Ok(interrupt::marked(report))
+    Ok(caller.marked(report))
 }
 
 fn skilled_player(text: &str, global: &Global) -> Result<Settings, Failure> {
@@ -132,7 +152,7 @@ pub fn modest(mut settings: Settings) -> Settings {
 fn report_path(
     args: &PlaytestArgs,
     global: &Global,
-    output: Output,
+    caller: Caller<'_>,
 ) -> Result<Option<PathBuf>, Failure> {
     if let Some(path) = &args.output {
         output::expect_ending(path, &["html", "htm"])?;
@@ -156,7 +176,7 @@ fn report_path(
     Ok(path.filter(|path| {
         let refusal = output::expect_writable(path).err();
         refusal
-            .inspect(|it| output.note(&format!("note: {}; `-o` names another file", it.cause())))
+            .inspect(|it| caller.note(&format!("{}; `-o` names another file", it.cause())))
             .is_none()
     }))
 }
@@ -171,13 +191,15 @@ fn spinner(quiet: bool) -> ProgressBar {
     bar
 }
 
-struct Tester {
-    request: Request<'static>,
+struct Tester<'a> {
+    args: &'a PlaytestArgs,
+    caller: Caller<'a>,
+    request: Request<'a>,
     player: Settings,
     bar: ProgressBar,
 }
 
-impl Tester {
+impl Tester<'_> {
     /// The report and its page.
     fn single(&self, game: &AnyGame) -> Result<(Report, String), Failure> {
         let report = |test: &Playtest| {
@@ -187,7 +209,7 @@ impl Tester {
             let body = findings.collect::<String>();
             self.report(test.json(), [&test.title(), &test.verdict(), &body, &test.effort()])
         };
-        let test = self.test(game, self.request, &report)?;
+        let test = self.test((game, &[]), self.request, &report)?;
         Ok((report(&test), test.html()))
     }
 
@@ -195,7 +217,7 @@ impl Tester {
         &self,
         option: String,
         values: Vec<String>,
-        games: &[AnyGame],
+        games: &[&AnyGame],
     ) -> Result<(Report, String), Failure> {
         let report = |sweep: &Sweep| {
             self.report(
@@ -204,9 +226,10 @@ impl Tester {
             )
         };
         let (mut sweep, mut request) = (Sweep { option, tests: Vec::new() }, self.request);
-        for (value, game) in values.into_iter().zip(games).take_while(|_| !interrupt::stopped()) {
+        for (value, game) in values.into_iter().zip(games).take_while(|_| !self.caller.stopped()) {
             self.bar.set_prefix(printable(&format!("{}={value}: ", sweep.option)));
-            let test = self.test(game, request, &|_| report(&sweep))?;
+            let options = [(sweep.option.clone(), value.clone())];
+            let test = self.test((game, &options), request, &|_| report(&sweep))?;
             // Values are best compared at one effort.
             if let Some(&Effort::Nodes(nodes)) = test.plan.efforts.first() {
                 request.usual_nodes = Some(nodes);
@@ -225,7 +248,7 @@ impl Tester {
 
     fn test(
         &self,
-        game: &AnyGame,
+        (game, options): (&AnyGame, &Options),
         request: Request<'_>,
         so_far: &dyn Fn(&Playtest) -> Report,
     ) -> Result<Playtest, Failure> {
@@ -234,11 +257,14 @@ impl Tester {
             let now = Instant::now();
             if now >= next {
                 self.bar.set_message(format!("{doing}; {} so far", counted(test.games(), "game")));
-                interrupt::so_far(so_far(test));
+                self.caller.so_far(|| so_far(test));
                 next = now + PAUSE.max(now.elapsed() * 50);
             }
         };
-        test(game, &self.player, request, progress)
+        let order = Order { player: self.args.player.clone(), options: options.into() };
+        let team = self.caller.team(|| cluster::Order::Playtest(order), self.args.jobs);
+        let cluster = team.as_ref().map(|team| team as &dyn Cluster);
+        test(game, &self.player, Request { cluster, ..request }, progress)
     }
 }
 
@@ -252,10 +278,7 @@ pub fn test(
     let rules = if let AnyGame::Rules(compiled) = game { Some(&compiled.file) } else { None };
     let test = game.visit(Test { player, rules, request, progress });
     game.broken().map_or(Ok(()), |fault| Err(fault.clone()))?;
-    let mut test = test.map_err(|error| match error {
-        Error::Fault(fault) => fault.into(),
-        other => Failure::new(other),
-    })?;
+    let mut test = test?;
     test.options = game.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect();
     Ok(test)
 }
@@ -269,7 +292,7 @@ struct Test<'a> {
 }
 
 impl WithGame for Test<'_> {
-    type Output = Result<Playtest, Error>;
+    type Output = Result<Playtest, ArenaError>;
 
     fn with<G: Game>(self, game: &G) -> Self::Output {
         let Test { player, rules, request, progress } = self;

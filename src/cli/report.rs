@@ -1,6 +1,7 @@
 //! What a command has to say, in both forms: text for people and JSON for scripts.
 
 use plyground::{Fault, Game, LoadError, Payoff, Place, Problems, Severity};
+use plyground_arena::ArenaError;
 pub use plyground_draw::{counted, grouped};
 use serde_json::{Value as Json, json};
 
@@ -107,6 +108,15 @@ impl From<Fault> for Failure {
         let mut problem = placed(fault.place.as_ref(), &fault.message);
         problem["moves"] = fault.trail.split_whitespace().collect();
         Failure { problems: vec![problem], ..Failure::new(fault) }
+    }
+}
+
+impl From<ArenaError> for Failure {
+    fn from(error: ArenaError) -> Failure {
+        match error {
+            ArenaError::Fault(fault) => fault.into(),
+            ArenaError::Other(message) => Failure::new(message),
+        }
     }
 }
 

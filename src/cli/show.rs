@@ -62,7 +62,7 @@ fn heading<G: Game>(game: &G, info: &RecordInfo) -> String {
 }
 
 /// The last move, and who moves next or how the game ended.
-fn status_text<G: Game>(line: &Line<'_, G>, payoff: Option<Payoff>) -> String {
+pub fn status_text<G: Game>(line: &Line<'_, G>, payoff: Option<Payoff>) -> String {
     let game = line.game();
     let last =
         line.moves().last().map_or(String::new(), |last| format!("Last move: {}. ", last.text));

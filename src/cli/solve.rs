@@ -9,7 +9,7 @@ use super::report::{
     Failure, Report, counted, grouped, has_no_margins, payoff_json, shares_a_sum, wrapped,
 };
 use super::start::Start;
-use super::{Session, interrupt, player};
+use super::{Session, player};
 
 /// Moves of the line in the text; the JSON has all.
 const LONGEST_LINE: usize = 300;
@@ -52,26 +52,31 @@ impl SolveArgs {
     }
 }
 
-pub fn run<G: Game>(game: &G, args: &SolveArgs, session: &Session) -> Result<Report, Failure> {
-    let (settings, output) = (args.settings()?, session.output);
-    let mut line = Start::new(game, &args.start, session)?.line;
+pub fn run<G: Game>(
+    start: Start<'_, G>,
+    args: &SolveArgs,
+    session: &Session,
+) -> Result<Report, Failure> {
+    let (settings, caller) = (args.settings()?, session.caller);
+    let (game, mut line) = (start.line.game(), start.line);
     line.check_texts()?;
     let mover = game.to_move(line.state());
     let (mut shown, mut due) = (None, 0.5);
-    let solution = solve(&line, &settings, &interrupt::STOP, |so_far| {
+    let solution = solve(&line, &settings, caller.stop(), |so_far| {
         let Solution { bounds, nodes, seconds, .. } = so_far;
         // A quick solve shows nothing. A long one shows new bounds soon, and its counts seldom.
         let is_news = |(old, at): &(_, f64)| old != bounds && *seconds >= at + 0.2;
         if *seconds >= due || shown.as_ref().is_some_and(is_news) {
             let (value, best) =
                 (value_text(game, so_far), so_far.line.first().map_or("", String::as_str));
-            output.note(&format!("{seconds:8.1} s {:>15} nodes  {value}; {best}", grouped(*nodes)));
+            caller
+                .row(|| format!("{seconds:8.1} s {:>15} nodes  {value}; {best}", grouped(*nodes)));
             shown = Some((bounds.clone(), *seconds));
             due = seconds + (seconds / 4.0).clamp(1.0, 30.0);
         }
-        interrupt::so_far(report(game, mover, so_far));
+        caller.so_far(|| report(game, mover, so_far));
     })?;
-    Ok(interrupt::marked(report(game, mover, &solution)))
+    Ok(caller.marked(report(game, mover, &solution)))
 }
 
 fn report<G: Game>(game: &G, mover: Player, solution: &Solution<G::Action>) -> Report {

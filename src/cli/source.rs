@@ -26,7 +26,16 @@ pub struct Source {
 
 impl Source {
     pub fn named(game: &str, backend: Backend) -> Result<Source, Failure> {
-        Source::load(Choice::Named(game), &[], backend)
+        Source::with_options(game, &[], backend)
+    }
+
+    /// With values for options that outrank those in `game`.
+    pub fn with_options(
+        game: &str,
+        options: &[(String, String)],
+        backend: Backend,
+    ) -> Result<Source, Failure> {
+        Source::load(Choice::Named(game), options, backend)
     }
 
     pub fn of(args: &StartArgs, backend: Backend, output: Output) -> Result<Source, Failure> {

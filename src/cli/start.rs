@@ -17,7 +17,7 @@ pub struct Start<'g, G: Game> {
 
 impl<'g, G: Game> Start<'g, G> {
     pub fn new(game: &'g G, args: &StartArgs, session: &Session) -> Result<Self, Failure> {
-        let (mut line, mut info, notes, place) = match session.record {
+        let mut start = match session.record {
             Some(opened) => {
                 let mut record = opened.replay(game)?;
                 if opened.is_cut(&record) {
@@ -25,36 +25,44 @@ impl<'g, G: Game> Start<'g, G> {
                     record.info.verdict = None;
                     record.info.remarks.retain(|&index, _| index < played);
                 }
-                (record.line, record.info, record.notes, opened.path.display().to_string())
+                for note in &record.notes {
+                    session.caller.note(&format!("in {}: {note}", opened.path.display()));
+                }
+                Start { line: record.line, info: record.info }
             }
             None => {
-                let position = read_position(game, args.position.as_deref().unwrap_or(""))
-                    .map_err(|error| Failure::new(format!("in --position: {error}")))?;
-                let mut info = RecordInfo::default();
-                info.first_move_number = position.move_number;
-                (
-                    Line::starting_at(game, position.state),
-                    info,
-                    position.repairs,
-                    "--position".into(),
-                )
+                let position = args.position.as_deref().unwrap_or("");
+                Start::at(game, position, &|note| session.caller.note(note))?
             }
         };
-        for note in notes {
-            session.output.note(&format!("note: in {place}: {note}"));
-        }
-        for word in args.moves.as_deref().unwrap_or("").trim_matches('\u{feff}').split_whitespace()
-        {
-            info.verdict = None;
+        start.play_all(args.moves.as_deref().unwrap_or(""))?;
+        Ok(start)
+    }
+
+    /// The position that `--position` gives. `note` hears of what had to be mended in it.
+    pub fn at(game: &'g G, position: &str, note: &dyn Fn(&str)) -> Result<Self, Failure> {
+        let position = read_position(game, position)
+            .map_err(|error| Failure::new(format!("in --position: {error}")))?;
+        position.repairs.iter().for_each(|repair| note(&format!("in --position: {repair}")));
+        let mut info = RecordInfo::default();
+        info.first_move_number = position.move_number;
+        Ok(Start { line: Line::starting_at(game, position.state), info })
+    }
+
+    /// Plays what `--moves` gives.
+    pub fn play_all(&mut self, moves: &str) -> Result<(), Failure> {
+        let line = &mut self.line;
+        for word in moves.trim_matches('\u{feff}').split_whitespace() {
+            self.info.verdict = None;
             // Commas divide moves too, unless they are part of one.
             if word.contains(',') && !line.at_move_limit() && line.play_text(word).is_ok() {
                 continue;
             }
             for text in word.split(',').filter(|text| !text.is_empty()) {
-                play(&mut line, text)?;
+                play(line, text)?;
             }
         }
-        Ok(Start { line, info })
+        Ok(())
     }
 
     /// The legal moves that `--only` names.
@@ -86,16 +94,20 @@ impl<'g, G: Game> Start<'g, G> {
 
 fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Failure> {
     let place = format!("in --moves: move {}, `{text}`,", line.moves().len() + 1);
-    if line.at_move_limit() {
-        let limit = grouped(limits::MOVES_PER_GAME as u64);
-        return Err(Failure::new(format!(
-            "{place} is past the limit of {limit} moves in one game"
-        )));
-    }
+    expect_room(&place, line.moves().len())?;
     line.play_text(text).map_err(|error| refusal(&place, text, error))
 }
 
-fn refusal(place: &str, text: &str, error: MoveError) -> Failure {
+/// Refuses a move after `played` others, if that is too many.
+pub fn expect_room(place: &str, played: usize) -> Result<(), Failure> {
+    if played < limits::MOVES_PER_GAME {
+        return Ok(());
+    }
+    let limit = grouped(limits::MOVES_PER_GAME as u64);
+    Err(Failure::new(format!("{place} is past the limit of {limit} moves in one game")))
+}
+
+pub fn refusal(place: &str, text: &str, error: MoveError) -> Failure {
     match error {
         MoveError::Fault(fault) => fault.into(),
         MoveError::Illegal(legal) => {

@@ -104,3 +104,49 @@ fn alphabeta_gives_minimaxs_value_in_random_positions() {
         });
     }
 }
+
+#[test]
+fn parts_repeat_on_any_threads_and_add_up() {
+    for method in ["montecarlo", "mcts"] {
+        let analyze = |threads: u32| {
+            let player = format!("--player={method}:playouts=7001,threads={threads}");
+            let mut found =
+                json(&["analyze", "connect4", &player, "--parts=5", "--all", "--seed=1"]);
+            found["seconds"].take();
+            found
+        };
+        let found = analyze(1);
+        assert_eq!(found, analyze(3));
+        assert_eq!([&found["best"], &found["playouts"]], [&json!("d"), &json!(7001)], "{found}");
+        let counts = column(&found["moves"], "playouts");
+        let sum: u64 = counts.as_array().unwrap().iter().filter_map(Json::as_u64).sum();
+        assert!((6900..=7001).contains(&sum), "{found}");
+    }
+    failure(&["analyze", "connect4", "--parts=2"], 1, "only `montecarlo` and `mcts`");
+}
+
+#[test]
+fn merged_proofs_agree_with_the_solver() {
+    for name in ["tictactoe", "kalah:stock=1"] {
+        let mut proofs = 0;
+        random_games(&load(name), 3, |line| {
+            let moves: Vec<_> = line.moves().iter().map(|it| it.text.as_str()).collect();
+            let at = |more: &str| format!("--moves={} {more}", moves.join(" "));
+            let player = "--player=mcts:playouts=120";
+            let found = json(&["analyze", name, &at(""), player, "--parts=3", "--all", "--seed=1"]);
+            let value = json(&["solve", name, &at("")])["value"].as_f64().unwrap();
+            let within = |found: &Json, value: f64| {
+                let [least, most] = [0, 1].map(|end| found["bounds"][end].as_f64().unwrap());
+                least <= value && value <= most
+            };
+            assert!(within(&found, value), "{moves:?}: {found}");
+            if found["value_kind"] == "payoff" && found["best"].is_string() {
+                let only = format!("--only={}", found["best"].as_str().unwrap());
+                let after = json(&["analyze", name, &at(""), &only, "--player=alphabeta:depth=99"]);
+                assert!(within(&found, after["value"].as_f64().unwrap()), "{moves:?}: {found}");
+                proofs += 1;
+            }
+        });
+        assert!(proofs > 3, "{name}");
+    }
+}

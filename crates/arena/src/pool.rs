@@ -4,17 +4,25 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
+
+use crate::ArenaError;
 
 /// How often the calling thread looks at the stop flag and the deadline.
 const GLANCE: Duration = Duration::from_millis(2);
 /// As much as a main thread has, and more: searches recurse.
-const STACK: usize = 16 << 20;
+pub const STACK: usize = 16 << 20;
 
 /// Does the job with a number, on one thread, and may keep state from job to job. It gives `None`
 /// if it gave up because the flag was set.
 pub type Worker<'w, T> = Box<dyn FnMut(u64, &AtomicBool) -> Option<T> + 'w>;
+
+/// The numbers of the jobs to do, in order.
+pub type Jobs<'a> = &'a mut (dyn Iterator<Item = u64> + Send);
+
+/// Hears of each result with its job, and `None` every so often without one. It may end the run.
+pub type Listener<'a, T> = &'a mut dyn FnMut(Option<(u64, T)>) -> ControlFlow<()>;
 
 /// How jobs are run.
 #[derive(Clone, Copy, Debug)]
@@ -30,26 +38,14 @@ pub struct Pool<'a> {
 impl Pool<'_> {
     /// Hands out `jobs` in order, to a worker that each thread makes for itself.
     ///
-    /// `done` hears of each result on the calling thread, as they come, and may end the run. Jobs
-    /// in progress are then told to give up; `done` still hears of those that finish. The only
-    /// error is that a thread can't be started.
-    pub fn run<'w, T: Send>(
-        self,
-        jobs: &mut (dyn Iterator<Item = u64> + Send),
-        worker: &(dyn Fn() -> Worker<'w, T> + Sync),
-        done: &mut dyn FnMut(u64, T) -> ControlFlow<()>,
-    ) -> io::Result<()> {
-        let waiting = ControlFlow::Continue(());
-        self.watch(jobs, worker, &mut |news| news.map_or(waiting, |(job, it)| done(job, it)))
-    }
-
-    /// Like [`Pool::run`], but `done` also hears `None` every few milliseconds without a result.
+    /// `done` listens on the calling thread. Once it ends the run, jobs in progress are told to give
+    /// up, and it still hears of those that finish. The only error is that a thread can't be started.
     pub fn watch<'w, T: Send>(
         self,
-        jobs: &mut (dyn Iterator<Item = u64> + Send),
+        jobs: Jobs<'_>,
         worker: &(dyn Fn() -> Worker<'w, T> + Sync),
-        done: &mut dyn FnMut(Option<(u64, T)>) -> ControlFlow<()>,
-    ) -> io::Result<()> {
+        done: Listener<'_, T>,
+    ) -> Result<(), ArenaError> {
         let (jobs, halt) = (&Mutex::new(jobs), &AtomicBool::new(self.is_over()));
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         thread::scope(|scope| {
@@ -67,7 +63,10 @@ impl Pool<'_> {
                     {}
                 };
                 let started = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
-                started.inspect_err(|_| halt.store(true, Relaxed))?;
+                started.map_err(|error| {
+                    halt.store(true, Relaxed);
+                    format!("can't run {} threads at once: {error}", self.threads)
+                })?;
             }
             drop(sender);
             loop {

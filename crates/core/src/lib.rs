@@ -24,7 +24,7 @@ pub use fault::{Checked, Fault, Faulted, Place};
 pub use game::{Game, MAX_PAYOFF, Payoff, Played};
 pub use hash::{hash_of, mix, wide_hash_of};
 pub use history::{History, Mark};
-pub use line::{Line, MoveError};
+pub use line::{Line, MoveError, move_named};
 pub use look::Look;
 pub use moves::{Move, final_payoff, has_move, legal_actions, legal_moves};
 pub use perft::perft;

@@ -70,6 +70,16 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
         Line { game, states: vec![state], moves: Vec::new(), marks: Vec::new(), cx }
     }
 
+    /// A game that goes on from a state between moves, after positions that left these keys in the
+    /// [`History`](crate::History).
+    #[doc(hidden)]
+    pub fn resumed(game: &'g G, state: G::State, earlier_keys: &[u64]) -> Self {
+        let mut cx = Context::default();
+        earlier_keys.iter().for_each(|&key| cx.history_mut().push(Some(key), None));
+        cx.enter(game, &state);
+        Line { game, states: vec![state], moves: Vec::new(), marks: Vec::new(), cx }
+    }
+
     /// A line that starts at the current position and keeps its history. Unlike a clone, it copies
     /// no moves and states, so it is cheap in a long game.
     pub fn onward(&self) -> Self {
@@ -152,17 +162,12 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
     /// Plays the legal move with this text. Letter case matters only where it tells moves apart.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
         let legal = self.legal_moves()?;
-        let lower = text.to_lowercase();
-        let alike: Vec<_> = legal.iter().filter(|m| m.text.to_lowercase() == lower).collect();
-        match (alike.iter().find(|m| m.text == text), alike.as_slice()) {
-            (Some(chosen), _) | (None, [chosen]) => self.play(&chosen.actions),
-            _ => Err(refusal(legal)),
-        }
+        self.play(&move_named(&legal, text)?.actions)
     }
 
     /// Plays the whole move that has these actions.
     pub fn play(&mut self, actions: &[G::Action]) -> Result<(), MoveError> {
-        if self.try_play(actions)? { Ok(()) } else { Err(refusal(self.legal_moves()?)) }
+        if self.try_play(actions)? { Ok(()) } else { Err(refusal(&self.legal_moves()?)) }
     }
 
     /// Like [`Line::play`], but only says whether the move was legal, without listing the others.
@@ -183,11 +188,23 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
     }
 }
 
-fn refusal<A>(legal: Vec<Move<A>>) -> MoveError {
+/// The legal move that [`Line::play_text`] takes a text for.
+pub fn move_named<'m, A>(legal: &'m [Move<A>], text: &str) -> Result<&'m Move<A>, MoveError> {
+    if let Some(chosen) = legal.iter().find(|m| m.text == text) {
+        return Ok(chosen);
+    }
+    let lower = text.to_lowercase();
+    match legal.iter().filter(|m| m.text.to_lowercase() == lower).collect::<Vec<_>>()[..] {
+        [chosen] => Ok(chosen),
+        _ => Err(refusal(legal)),
+    }
+}
+
+fn refusal<A>(legal: &[Move<A>]) -> MoveError {
     if legal.is_empty() {
         return MoveError::Over;
     }
-    MoveError::Illegal(legal.into_iter().map(|legal| legal.text).collect())
+    MoveError::Illegal(legal.iter().map(|legal| legal.text.clone()).collect())
 }
 
 /// The text of the actions and the state after them, if they are one whole legal move.

@@ -19,6 +19,9 @@ pub enum Value {
     WinRate(f64),
     /// The mean payoff of playouts, or after the replies to a trap, in shown units.
     MeanPayoff(f64),
+    /// The number of an evaluator that gives fractions.
+    #[doc(hidden)]
+    Opinion(f64),
 }
 
 impl Value {
@@ -26,7 +29,7 @@ impl Value {
     pub fn kind(self) -> &'static str {
         match self {
             Value::Payoff(_) => "payoff",
-            Value::Estimate(_) | Value::MeanPayoff(_) => "estimate",
+            Value::Estimate(_) | Value::MeanPayoff(_) | Value::Opinion(_) => "estimate",
             Value::WinRate(_) => "win_rate",
         }
     }
@@ -36,7 +39,7 @@ impl Value {
         match self {
             Value::Payoff(payoff) => game.payoff_number(payoff),
             Value::Estimate(estimate) => estimate.into(),
-            Value::WinRate(number) | Value::MeanPayoff(number) => number,
+            Value::WinRate(number) | Value::MeanPayoff(number) | Value::Opinion(number) => number,
         }
     }
 }

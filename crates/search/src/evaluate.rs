@@ -4,6 +4,7 @@ use plyground_core::{Checked, Context, Game};
 
 use crate::halt::Going;
 use crate::material::Material;
+use crate::opinion::Opinion;
 use crate::path::{Path, try_action};
 use crate::score::{Score, Stakes, Verdict};
 
@@ -37,6 +38,9 @@ pub trait Evaluator<G: Game>: Send {
 /// Material counts only in games where random play shows that it matters.
 pub struct Hints<G: Game> {
     has_estimate: bool,
+    /// Outranks all the rest. It is here because another type of evaluator would be another copy of
+    /// each search.
+    opinion: Option<Opinion<G>>,
     material: Material,
     actions: Vec<G::Action>,
     played: Vec<G::Action>,
@@ -54,12 +58,19 @@ impl<G: Game> Hints<G> {
         Hints {
             has_estimate: game.estimate(&start, &mut Context::starting_at(game, &start))
                 != Ok(None),
+            opinion: None,
             material: Material::default(),
             actions: Vec::new(),
             played: Vec::new(),
             here: start.clone(),
             next: start,
         }
+    }
+
+    /// An evaluator that only asks `opinion`.
+    #[doc(hidden)]
+    pub fn asking(game: &G, opinion: Opinion<G>) -> Self {
+        Hints { has_estimate: true, opinion: Some(opinion), ..Hints::new(game) }
     }
 
     /// What the cheapest piece that moves adds to an estimate, once [`Evaluator::prepare`] has
@@ -102,7 +113,9 @@ impl<G: Game> Hints<G> {
 impl<G: Game> Evaluator<G> for Hints<G> {
     #[inline]
     fn evaluate(&mut self, game: &G, state: &G::State, cx: &mut Context) -> Checked<i32> {
-        if self.has_estimate {
+        if let Some(opinion) = &mut self.opinion {
+            return opinion.estimate(state, cx);
+        } else if self.has_estimate {
             return Ok(game.estimate(state, cx)?.unwrap_or(0));
         }
         let mark = cx.history().mark();
@@ -126,7 +139,9 @@ impl<G: Game> Evaluator<G> for Hints<G> {
     fn fork(&self) -> Option<Self> {
         let (material, here, next) = (self.material.clone(), self.here.clone(), self.next.clone());
         let (actions, played) = (Vec::new(), Vec::new());
-        Some(Hints { has_estimate: self.has_estimate, material, actions, played, here, next })
+        let (has_estimate, opinion) = (self.has_estimate, None);
+        let fork = Hints { has_estimate, opinion, material, actions, played, here, next };
+        self.opinion.is_none().then_some(fork)
     }
 }
 

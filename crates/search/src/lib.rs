@@ -16,6 +16,8 @@ mod memory;
 mod minimax;
 mod montecarlo;
 mod nearby;
+mod opinion;
+mod parts;
 mod path;
 mod playout;
 mod random;
@@ -32,6 +34,8 @@ pub use clock::Clock;
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};
 pub use mcts::MctsSettings;
+pub use opinion::{Opinion, fit_to_opinion, restore_opinions};
+pub use parts::Part;
 pub use settings::{Limits, Method, Objective, Settings};
 pub use solve::{Solution, solve};
 pub use trace::{

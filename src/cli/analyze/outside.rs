@@ -6,8 +6,8 @@ use plyground_protocol::client::{
 };
 use serde_json::{Value as Json, json};
 
+use crate::cli::Session;
 use crate::cli::report::{Failure, Report, counted, wrapped};
-use crate::cli::{Session, interrupt};
 
 /// As a number, a mate is this less its moves, which outranks every estimate.
 const MATE: i64 = 1_000_000;
@@ -19,10 +19,10 @@ pub fn run<G: Game>(
     quiet: bool,
     session: &Session,
 ) -> Result<Report, Failure> {
-    let method = settings.protocol.name();
+    let (method, caller) = (settings.protocol.name(), session.caller);
     let mut engine = OutsideEngine::new(settings, session.rules);
-    engine.new_game(line, &interrupt::STOP)?;
-    engine.note().inspect(|note| session.output.note(&format!("note: {note}")));
+    engine.new_game(line, caller.stop())?;
+    engine.note().inspect(|note| caller.note(note));
     let (name, mover) =
         (engine.name().to_owned(), &line.game().info().players[line.to_move().index()]);
     let writer = Writer { method, name: &name, mover, ranks: question.rank > 0 };
@@ -31,13 +31,13 @@ pub fn run<G: Game>(
         let (seconds, best) = (choice.spent.as_secs_f64(), &choice.variations[0]);
         if rows.is_due(seconds) && !quiet {
             let depth = choice.depth.unwrap_or(0);
-            session.output.note(&super::row(seconds, depth, &claim_text(best.claim), &best.line));
+            caller.row(|| super::row(seconds, depth, &claim_text(best.claim), &best.line));
         }
-        interrupt::so_far(so_far.insert(writer.report(choice)).clone());
+        caller.so_far(|| so_far.insert(writer.report(choice)).clone());
     };
-    match engine.choose(line, question, &interrupt::STOP, Some(&mut progress)) {
+    match engine.choose(line, question, caller.stop(), Some(&mut progress)) {
         Ok(choice) => Ok(writer.report(&choice)),
-        Err(_) if interrupt::stopped() => {
+        Err(_) if caller.stopped() => {
             so_far.map(Report::interrupted).ok_or_else(Failure::interrupted)
         }
         Err(no_move) => Err(no_move.into()),

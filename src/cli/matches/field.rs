@@ -1,12 +1,13 @@
 //! The players of a match, and who meets whom.
 
-use plyground::{Rng, settings};
+use plyground::{Game, settings};
 use plyground_arena::matches::{Entry, Plan};
 use plyground_protocol::client::Entrant;
+use serde::{Deserialize, Serialize};
 
 use super::args::MatchArgs;
 use super::sweep::Sweep;
-use crate::cli::args::Global;
+use crate::cli::guests::Guests;
 use crate::cli::player::{self, Contestant};
 use crate::cli::report::Failure;
 
@@ -15,6 +16,7 @@ pub struct Field {
     pub names: Vec<String>,
     /// The same however a player is spelt.
     pub spelt_out: Vec<String>,
+    pub players: Vec<Player>,
     pub entries: Vec<Entry>,
     pub duels: Vec<[usize; 2]>,
     /// Its values are the first players, one each.
@@ -22,7 +24,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn read(args: &MatchArgs, global: &Global) -> Result<Field, Failure> {
+    pub fn read<G: Game>(args: &MatchArgs, guests: &Guests<'_, G>) -> Result<Field, Failure> {
         let mut texts: Vec<String> = args.players.iter().map(|text| text.trim().into()).collect();
         if texts.len() < 2 {
             return Err(Failure::usage("a match needs a game and at least two players"));
@@ -33,6 +35,9 @@ impl Field {
         let mut duels = Plan::round_robin(texts.len());
         let sweep = args.sweep.as_deref().map(|text| Sweep::read(text, &texts[0])).transpose()?;
         if let Some(sweep) = &sweep {
+            if let Some(role) = guests.role(0).filter(|role| !role.evaluates) {
+                return Err(Failure::usage(&format!("`{}` has no settings to sweep", role.name)));
+            }
             let varied = sweep
                 .values
                 .iter()
@@ -43,24 +48,43 @@ impl Field {
                 .flat_map(|other| (0..values).map(move |own| [own, other]))
                 .collect();
         }
-        let (mut entries, mut spelt_out) = (Vec::new(), Vec::new());
-        for text in &texts {
-            let place = format!("player `{text}`");
-            // Each game gives its players seeds of its own.
-            let entrant = match player::read(&place, text, global, &mut Rng::new(0))? {
-                Contestant::Computer(settings) => Entrant::Own(settings),
-                Contestant::Outside(settings) => Entrant::Outside(settings),
-                Contestant::Human => {
-                    return Err(Failure::new(
-                        "a match is between programs; `human` can use `play`",
-                    ));
-                }
-            };
-            let spec = Spec::new(text)?;
-            entries.push(Entry { entrant, sets_memory: spec.find("memory").is_some() });
-            spelt_out.push(spec.spelt_out());
+        let varied = texts.len() - args.players.len();
+        let players = texts.into_iter().enumerate();
+        let players = players.map(|(at, text)| Player { text, place: at.saturating_sub(varied) });
+        let players: Vec<_> = players.collect();
+        let (mut names, mut spelt_out, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+        for player @ Player { text, place } in &players {
+            let named =
+                |text: &str| guests.role(*place).map_or(text.into(), |it| it.player_name(text));
+            entries.push(player.entry(guests)?);
+            names.push(named(text));
+            spelt_out.push(named(&Spec::new(text)?.spelt_out()));
         }
-        Ok(Field { names: Plan::told_apart(&texts), spelt_out, entries, duels, sweep })
+        Ok(Field { names: Plan::told_apart(&names), spelt_out, players, entries, duels, sweep })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Player {
+    text: String,
+    /// Among the arguments, where the values of a sweep are one.
+    pub place: usize,
+}
+
+impl Player {
+    pub fn entry<G: Game>(&self, guests: &Guests<'_, G>) -> Result<Entry, Failure> {
+        let text = &self.text;
+        let refusal = |error| Failure::new(format!("in player `{text}`: {error}"));
+        let mut contestant = player::parse(text).map_err(refusal)?;
+        guests.role(self.place).map(|role| role.fit(&mut contestant)).transpose()?;
+        let entrant = match contestant {
+            Contestant::Computer(settings) => Entrant::Own(settings),
+            Contestant::Outside(settings) => Entrant::Outside(settings),
+            Contestant::Human => {
+                return Err(Failure::new("a match is between programs; `human` can use `play`"));
+            }
+        };
+        Ok(Entry { entrant, sets_memory: Spec::new(text)?.find("memory").is_some() })
     }
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod field;
 mod json;
+mod order;
 mod progress;
 mod sweep;
 mod terms;
@@ -13,25 +14,32 @@ use std::io::Read;
 use std::path::Path;
 
 use plyground::{Game, Info, LoadError, RecordFormat};
+use plyground_arena::ArenaError;
+use plyground_arena::cluster::Cluster;
 use plyground_arena::matches::{
-    self, Book, Finished, MatchError, News, Openings, Plan, Referee, Resources, Standings, Store,
+    self, Book, Hands, News, Openings, Plan, Referee, Resources, Standings, Store,
 };
-use plyground_arena::pool::{Pool, Worker};
 
+use super::guests::Guests;
 use super::report::{Failure, Report, counted};
 use super::source::file_hash;
 use super::start::Start;
-use super::{Session, interrupt, output};
+use super::{Session, cluster, output};
 pub use args::MatchArgs;
 use field::Field;
+pub use order::Order;
 use progress::Progress;
 
 const LARGEST_BOOK: u64 = 1 << 30;
 
-pub fn run<G: Game>(game: &G, args: &MatchArgs, session: &Session) -> Result<Report, Failure> {
-    let field = Field::read(args, session.global)?;
+pub fn run<G: Game>(
+    start: Start<'_, G>,
+    args: &MatchArgs,
+    guests: &Guests<'_, G>,
+    session: &Session,
+) -> Result<Report, Failure> {
+    let (game, start, field) = (start.line.game(), start.line, Field::read(args, guests)?);
     args.output.as_deref().map(output::expect_svg).transpose()?;
-    let start = Start::new(game, &args.start, session)?.line;
     let length = args.opening_moves.map(|moves| moves as usize);
     let book = args.openings.as_deref().map(|path| read_book(game, path, args, session));
     let (book, fingerprint) = book.transpose()?.unzip();
@@ -39,18 +47,33 @@ pub fn run<G: Game>(game: &G, args: &MatchArgs, session: &Session) -> Result<Rep
     // Whoever names a position wants it played as it is.
     let length = length.or(given_start.as_ref().map(|_| 0));
 
-    let terms = terms::all(args, &field, session, given_start, fingerprint);
-    let (event, store) = Event::new(args, field, &terms, game.info(), session)?;
     let mut rules = session.rules.clone();
-    rules.hash = session.file.and_then(file_hash);
+    rules.hash = rules.hash.or_else(|| session.file.and_then(file_hash));
+    let terms = terms::all(args, &field, &rules, given_start, fingerprint);
+    // A caller's functions may have state, and seldom gain from threads.
+    let jobs = args.jobs.or(guests.roles.iter().any(Option::is_some).then_some(1));
+    let players = field.players.clone();
+    let (mut event, store) = Event::new(args, field, jobs, &terms, game.info(), session)?;
+    let (plan, records) = (event.plan.clone(), store.is_some());
+    let order = || cluster::Order::Match(Order { plan, players: players.clone(), records });
+    let team = session.caller.team(order, args.jobs);
+    if let Some(team) = &team {
+        event.resources.jobs = team.slots()?.max(1);
+    }
     let referee = Referee {
         plan: &event.plan,
         entrants: &event.resources.entrants,
+        guests: &|player| (guests.invite)(players[player].place),
         rules: &rules,
         openings: book.map_or_else(|| Openings::random(start, length, &event.plan), Openings::Book),
-        records: store.is_some(),
+        records,
     };
-    event.play(store, &|| referee.worker())
+    let stop = session.caller.stop();
+    let openings = |games: &[u64]| Ok(serde_json::json!(referee.openings_for(games, stop)?));
+    match &team {
+        Some(team) => event.play(store, Hands::Cluster(team, &openings)),
+        None => event.play(store, Hands::Threads(event.resources.jobs, &|| referee.worker())),
+    }
 }
 
 /// The openings of a file, and its fingerprint.
@@ -65,13 +88,13 @@ fn read_book<'g, G: Game>(
     let length = args.opening_moves.map(|moves| moves as usize);
     let book = Book::read(game, &bytes, &text, format, length, args.games().div_ceil(2));
     let book = book.map_err(|error| match error {
-        MatchError::Other(why) => Failure::new(format!("in {name}: {why}")),
+        ArenaError::Other(why) => Failure::new(format!("in {name}: {why}")),
         fault => fault.into(),
     })?;
     if let Some(first) = book.over.first() {
         let count = counted(book.over.len() as u64, "opening");
-        session.output.note(&format!(
-            "note: in {name}: left out {count} after which the game is over, first at {first}"
+        session.caller.note(&format!(
+            "in {name}: left out {count} after which the game is over, first at {first}"
         ));
     }
     if book.is_empty() {
@@ -102,15 +125,6 @@ fn read_text(path: &Path) -> Result<(Vec<u8>, String), Failure> {
     Ok((bytes, text))
 }
 
-impl From<MatchError> for Failure {
-    fn from(error: MatchError) -> Failure {
-        match error {
-            MatchError::Fault(fault) => fault.into(),
-            MatchError::Other(message) => Failure::new(message),
-        }
-    }
-}
-
 /// A match that is ready to be played.
 struct Event<'a> {
     args: &'a MatchArgs,
@@ -125,6 +139,7 @@ impl<'a> Event<'a> {
     fn new(
         args: &'a MatchArgs,
         field: Field,
+        jobs: Option<u16>,
         terms: &terms::Terms,
         info: Info,
         session: &'a Session<'a>,
@@ -140,12 +155,12 @@ impl<'a> Event<'a> {
             max_moves: args.max_moves as usize,
             seed: store.as_ref().map(Store::seed).or(given).unwrap_or(fresh),
         };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (jobs, has_depth) = (args.jobs.map(usize::from), info.depth.is_some());
+        let (cores, jobs, has_depth) =
+            (super::cores(), jobs.map(usize::from), info.depth.is_some());
         let resources = Resources::share(&field.entries, cores, jobs, plan.total(), has_depth);
-        if resources.crowded {
-            session.output.note(&format!(
-                "note: {} games at once are too many for {}, so players with a time limit will be \
+        if resources.crowded && !session.caller.has_workers() {
+            session.caller.note(&format!(
+                "{} games at once are too many for {}, so players with a time limit will be \
                  weaker",
                 resources.jobs,
                 counted(cores as u64, "core")
@@ -154,34 +169,32 @@ impl<'a> Event<'a> {
         Ok((Event { args, session, info, plan, sweep: field.sweep, resources }, store))
     }
 
-    fn play<'w>(
-        &self,
-        mut store: Option<Store>,
-        worker: &(dyn Fn() -> Worker<'w, Result<Finished, MatchError>> + Sync),
-    ) -> Result<Report, Failure> {
+    fn play(&self, mut store: Option<Store>, hands: Hands<'_, '_>) -> Result<Report, Failure> {
+        let caller = self.session.caller;
         let mut standings = Standings::new(&self.plan, self.args.sprt());
-        let mut progress = Progress::new(self.args.quiet, self.session.output);
-        let pool = Pool { threads: self.resources.jobs, stop: &interrupt::STOP, deadline: None };
+        let mut progress = Progress::new(self.args.quiet, caller);
         // A file that can't be written should say so before the long part.
         self.args.output.as_deref().map(output::expect_writable).transpose()?;
         let played =
-            matches::run(&mut standings, store.as_mut(), pool, worker, &mut |news| match news {
-                News::Note(note) => progress.note(note),
-                News::Standings(standings) => {
-                    interrupt::so_far(self.report(standings));
-                    progress.show(standings);
-                }
-                News::Stopped(standings) => {
-                    interrupt::so_far(self.report(standings));
-                    progress.clear();
-                    // The program may be ended before its players stop. If not, this is tried again.
-                    let _ = self.plot(standings);
+            matches::run(&mut standings, store.as_mut(), hands, caller.stop(), &mut |news| {
+                match news {
+                    News::Note(note) => progress.note(note),
+                    News::Standings(standings) => {
+                        caller.so_far(|| self.report(standings));
+                        progress.show(standings);
+                    }
+                    News::Stopped(standings) => {
+                        caller.so_far(|| self.report(standings));
+                        progress.clear();
+                        // The program may be ended before its players stop. If not, this is tried again.
+                        let _ = self.plot(standings);
+                    }
                 }
             });
         progress.clear();
         played?;
         let report = self.report(&standings);
-        Ok(interrupt::marked(self.plot(&standings).err().into_iter().fold(report, Report::but)))
+        Ok(caller.marked(self.plot(&standings).err().into_iter().fold(report, Report::but)))
     }
 
     fn report(&self, standings: &Standings<'_>) -> Report {

@@ -8,21 +8,21 @@ use plyground_arena::matches::Standings;
 use plyground_draw::printable;
 
 use super::text::{percent, with_interval};
-use crate::cli::output::Output;
+use crate::cli::caller::Caller;
 
 const COUNTED: &str = "[{bar:20}] {pos}/{len}, {eta} left  {wide_msg}";
 /// A test may end at any time.
 const OPEN_ENDED: &str = "{pos} games in {elapsed}  {wide_msg}";
 
-pub struct Progress {
+pub struct Progress<'a> {
     wanted: bool,
     bar: Option<ProgressBar>,
-    output: Output,
+    caller: Caller<'a>,
 }
 
-impl Progress {
-    pub fn new(quiet: bool, output: Output) -> Progress {
-        Progress { wanted: !quiet && io::stderr().is_terminal(), bar: None, output }
+impl<'a> Progress<'a> {
+    pub fn new(quiet: bool, caller: Caller<'a>) -> Self {
+        Progress { wanted: !quiet && io::stderr().is_terminal(), bar: None, caller }
     }
 
     pub fn show(&mut self, standings: &Standings<'_>) {
@@ -46,7 +46,7 @@ impl Progress {
     }
 
     pub fn note(&self, note: &str) {
-        let say = || self.output.note(&format!("note: {note}"));
+        let say = || self.caller.note(note);
         self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
     }
 

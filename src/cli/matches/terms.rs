@@ -1,12 +1,10 @@
 //! What a stored match must have in common with the command that resumes it.
 
-use plyground::{Game, Line, general_position_text};
+use plyground::{Game, Line, RecordedRules, general_position_text};
 use sha2::{Digest, Sha256};
 
 use super::args::MatchArgs;
 use super::field::Field;
-use crate::cli::Session;
-use crate::cli::source::file_hash;
 
 /// Names and values. Each name fits the sentence "its NAME is VALUE".
 pub type Terms = Vec<(String, String)>;
@@ -34,16 +32,16 @@ pub fn of_text(text: &str) -> String {
 pub fn all(
     args: &MatchArgs,
     field: &Field,
-    session: &Session,
+    rules: &RecordedRules,
     start: Option<String>,
     book: Option<String>,
 ) -> Terms {
-    let (rules, mut terms) = (session.rules, Terms::new());
+    let mut terms = Terms::new();
     let mut term =
         |name: &str, value: Option<String>| terms.extend(value.map(|it| (name.into(), it)));
     let short = |hash: String| hash[..16].to_owned();
     term("game", Some(rules.name.clone()));
-    let hash = rules.text.as_deref().map(of_text).or_else(|| session.file.and_then(file_hash));
+    let hash = rules.text.as_deref().map(of_text).or_else(|| rules.hash.clone());
     term("fingerprint of the rules", hash.map(short));
     for (name, value) in &rules.options {
         term(&format!("option {name}"), Some(value.clone()));

@@ -109,7 +109,8 @@ pub fn playtest(studio: &Studio, Testing { rules, seconds }: &Testing, job: &Job
     let request = Request {
         seed: studio.seed() % 1_000_000_000,
         budget: Budget::Time(Duration::from_secs(*seconds.clamp(&1, &LONGEST_PLAYTEST))),
-        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        threads: crate::cli::cores(),
+        cluster: None,
         balance_only: false,
         usual_nodes: None,
         hunt: None,

@@ -4,7 +4,7 @@ use plyground_core::{Fault, Game, Line, MoveError};
 use plyground_formats::read_position;
 use plyground_formats::record::{RecordFormat, Records, StoredGame};
 
-use super::MatchError;
+use super::ArenaError;
 
 /// The openings of a file, in its order. After the last comes the first again.
 pub struct Book<'g, G: Game> {
@@ -29,7 +29,7 @@ impl<'g, G: Game> Book<'g, G> {
         format: Option<RecordFormat>,
         length: Option<usize>,
         most: u64,
-    ) -> Result<Self, MatchError> {
+    ) -> Result<Self, ArenaError> {
         let mut book = Book { game, openings: Vec::new(), over: Vec::new() };
         let mut lines = entries(text);
         let openings: &mut dyn Iterator<Item = _> = if is_collection(text, format) {

@@ -1,5 +1,6 @@
 //! Playing one game of a match.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -9,9 +10,10 @@ use plyground_formats::general_position_text;
 use plyground_formats::record::{
     RecordFormat, RecordInfo, RecordedRules, Remark, Verdict, write_record,
 };
-use plyground_protocol::client::{Competitor, Entrant, NoMove};
+use plyground_protocol::client::{Competitor, Entrant, Guest, NoMove};
 
-use super::{Book, End, Finished, GameResult, MatchError, Plan, Thinking};
+use super::{ArenaError, Book, End, Finished, GameResult, Plan, Thinking};
+use crate::SentLine;
 use crate::openings::RandomOpenings;
 use crate::pool::Worker;
 
@@ -24,6 +26,8 @@ pub enum Openings<'g, G: Game> {
     Random(Box<Mutex<RandomOpenings<'g, G>>>),
     /// As a file says.
     Book(Book<'g, G>),
+    /// As [`Referee::openings_for`] gave them, on another machine.
+    Sent(&'g G, BTreeMap<u64, SentLine>),
 }
 
 impl<'g, G: Game> Openings<'g, G> {
@@ -40,9 +44,17 @@ impl<'g, G: Game> Openings<'g, G> {
                 openings.get(pair, stop)?.ok_or(NoMove::Interrupted)
             }
             Openings::Book(book) => Ok(book.get(pair)?),
+            Openings::Sent(game, openings) => {
+                let missing = || format!("opening {pair} wasn't sent").into();
+                let line = openings.get(&pair).ok_or_else(missing).and_then(|it| it.line(*game));
+                line.map_err(|error| NoMove::Unusable(error.to_string()))
+            }
         }
     }
 }
+
+/// Makes a new guest for the player with this index, if it has one.
+pub type Guests<'a, G> = &'a (dyn Fn(usize) -> Option<Guest<G>> + Sync);
 
 /// All that it takes to play any game of a plan.
 pub struct Referee<'g, G: Game> {
@@ -50,6 +62,8 @@ pub struct Referee<'g, G: Game> {
     pub plan: &'g Plan,
     /// For each of the plan's players.
     pub entrants: &'g [Entrant],
+    /// Their guests.
+    pub guests: Guests<'g, G>,
     /// The game's name, text and options.
     pub rules: &'g RecordedRules,
     /// One for each pair of games.
@@ -63,14 +77,20 @@ type Bench<'g, G> = Vec<Option<Competitor<'g, G>>>;
 
 impl<'g, G: Game> Referee<'g, G> {
     /// Plays games by their numbers. It keeps its outside engines running between them.
-    pub fn worker(&self) -> Worker<'_, Result<Finished, MatchError>> {
+    pub fn worker(&self) -> Worker<'_, Result<Finished, ArenaError>> {
         let mut bench: Bench<'g, G> = self.entrants.iter().map(|_| None).collect();
-        Box::new(move |number, stop| match self.play(number, &mut bench, stop) {
-            Ok(finished) => Some(Ok(finished)),
-            Err(NoMove::Interrupted) => None,
-            Err(NoMove::Fault(fault)) => Some(Err(fault.into())),
-            Err(other) => Some(Err(other.to_string().into())),
-        })
+        Box::new(move |number, stop| unless_stopped(self.play(number, &mut bench, stop)))
+    }
+
+    /// The openings of some games, by pair. They may be too few if `stop` is set.
+    pub fn openings_for(
+        &self,
+        numbers: &[u64],
+        stop: &AtomicBool,
+    ) -> Result<BTreeMap<u64, SentLine>, ArenaError> {
+        let pairs = numbers.iter().filter_map(|&number| Some(self.plan.fixture(number)?.pair));
+        let opening = |pair| self.openings.get(pair, stop).map(|line| (pair, SentLine::of(&line)));
+        pairs.map_while(|pair| unless_stopped(opening(pair))).collect()
     }
 
     fn play(
@@ -151,8 +171,20 @@ impl<'g, G: Game> Referee<'g, G> {
             Err(NoMove::Lost(_, why) | NoMove::Unusable(why)) => {
                 Err(NoMove::Unusable(format!("in player `{}`: {why}", self.plan.players[player])))
             }
-            other => other.map(|()| seat),
+            other => other.map(|()| {
+                (self.guests)(player).into_iter().for_each(|it| seat.invite(line.game(), it));
+                seat
+            }),
         }
+    }
+}
+
+fn unless_stopped<T>(result: Result<T, NoMove>) -> Option<Result<T, ArenaError>> {
+    match result {
+        Ok(done) => Some(Ok(done)),
+        Err(NoMove::Interrupted) => None,
+        Err(NoMove::Fault(fault)) => Some(Err(fault.into())),
+        Err(other) => Some(Err(other.to_string().into())),
     }
 }
 

@@ -1,11 +1,12 @@
-//! A match on the threads of one machine.
+//! A whole match.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Finished, MatchError, Standings, Store};
+use super::{ArenaError, Finished, Standings, Store};
+use crate::cluster::{Cluster, Details, Spread};
 use crate::pool::{Pool, Worker};
 
 /// The standings are shown at most this often.
@@ -22,17 +23,26 @@ pub enum News<'a> {
     Note(&'a str),
 }
 
+/// Where the games are played.
+#[derive(Clone, Copy)]
+pub enum Hands<'a, 'w> {
+    /// On this many threads, each with a [`Referee::worker`](super::Referee::worker).
+    Threads(usize, &'a (dyn Fn() -> Worker<'w, Result<Finished, ArenaError>> + Sync)),
+    /// By workers that get [`Referee::openings_for`](super::Referee::openings_for) their games.
+    Cluster(&'a dyn Cluster, Details<'a>),
+}
+
 /// Plays those games of the plan that `store` lacks, and adds all of them to `standings`.
 ///
-/// It ends early at the decision of a test, or when the pool is stopped. Games in progress are then
+/// It ends early at the decision of a test, or when `stop` is set. Games in progress are then
 /// given up.
-pub fn run<'w>(
+pub fn run(
     standings: &mut Standings<'_>,
     mut store: Option<&mut Store>,
-    pool: Pool<'_>,
-    worker: &(dyn Fn() -> Worker<'w, Result<Finished, MatchError>> + Sync),
+    hands: Hands<'_, '_>,
+    stop: &AtomicBool,
     tell: &mut dyn FnMut(News<'_>),
-) -> Result<(), MatchError> {
+) -> Result<(), ArenaError> {
     let (plan, mut stored) = (standings.plan, HashSet::new());
     if let Some(store) = &mut store {
         let notes = store.read(&mut |result| {
@@ -50,8 +60,9 @@ pub fn run<'w>(
     let (mut failure, mut noted, mut told_of_stop) = (None, HashSet::new(), false);
     let (mut shown, mut next_showing) = (standings.games(), Instant::now());
     let mut jobs = plan.numbers().filter(|number| !stored.contains(number));
-    let ran = pool.watch(&mut jobs, worker, &mut |done| {
-        let stopped = pool.stop.load(Relaxed);
+    let left = plan.total().saturating_sub(stored.len() as u64);
+    let hear = &mut |done: Option<(u64, Result<Finished, ArenaError>)>| {
+        let stopped = stop.load(Relaxed);
         match done.map(|(_, finished)| finished) {
             // Whatever stops the match may have ended its engines, which is no fault of theirs.
             Some(Ok(finished)) if stopped && finished.result.ending.is_forfeit() => {}
@@ -79,8 +90,15 @@ pub fn run<'w>(
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
-    });
-    ran.map_err(|error| format!("can't run {} games at once: {error}", pool.threads))?;
-    store.map_or(Ok(()), Store::flush)?;
+    };
+    let ran = match hands {
+        Hands::Threads(threads, worker) => {
+            Pool { threads, stop, deadline: None }.watch(&mut jobs, worker, hear)
+        }
+        Hands::Cluster(cluster, details) => {
+            Spread::untimed(cluster, stop).watch(&mut jobs, left, details, hear)
+        }
+    };
+    ran.and(store.map_or(Ok(()), Store::flush))?;
     failure.map_or(Ok(()), Err)
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::{Finished, GameResult, MatchError};
+use super::{ArenaError, Finished, GameResult};
 
 const FORMAT: &str = "plyground match";
 const VERSION: u32 = 1;
@@ -55,7 +55,7 @@ impl Store {
         terms: &[(String, String)],
         seed: Option<u64>,
         fresh_seed: u64,
-    ) -> Result<Store, MatchError> {
+    ) -> Result<Store, ArenaError> {
         let trouble = |error| cannot_use(folder, error);
         // Nothing is made in a folder that must be refused.
         read_head(folder)?;
@@ -101,7 +101,7 @@ impl Store {
 
     /// Goes through the stored games, and mends the end of the file. It gives notes on damage.
     /// Call it before [`Store::add`].
-    pub fn read(&mut self, each: &mut dyn FnMut(GameResult)) -> Result<Vec<String>, MatchError> {
+    pub fn read(&mut self, each: &mut dyn FnMut(GameResult)) -> Result<Vec<String>, ArenaError> {
         let path = self.folder.join(RESULTS);
         let trouble = |error| cannot_use(&path, error);
         let mut reader = BufReader::new(File::open(&path).map_err(trouble)?);
@@ -136,7 +136,7 @@ impl Store {
     }
 
     /// Stores a game.
-    pub fn add(&mut self, finished: &Finished) -> Result<(), MatchError> {
+    pub fn add(&mut self, finished: &Finished) -> Result<(), ArenaError> {
         let written = match self.failed {
             true => Err(io::Error::other("an earlier game couldn't be written")),
             false => self.write(finished),
@@ -160,12 +160,12 @@ impl Store {
     }
 
     /// Waits until the results are on the disk.
-    pub fn flush(&mut self) -> Result<(), MatchError> {
+    pub fn flush(&mut self) -> Result<(), ArenaError> {
         self.results.sync_data().map_err(|error| cannot_use(&self.folder, error))
     }
 }
 
-fn cannot_use(path: &Path, error: io::Error) -> MatchError {
+fn cannot_use(path: &Path, error: io::Error) -> ArenaError {
     format!("can't keep the match in {}: {error}", path.display()).into()
 }
 
@@ -191,7 +191,7 @@ fn has_games(folder: &Path) -> bool {
 }
 
 /// The head of the match in a folder, or `None` if there is room for one.
-fn read_head(folder: &Path) -> Result<Option<Head>, MatchError> {
+fn read_head(folder: &Path) -> Result<Option<Head>, ArenaError> {
     let foreign = |name: &str, why: &str| {
         let path = folder.join(name);
         Err(format!("won't touch {}: {why}; choose another folder", path.display()).into())

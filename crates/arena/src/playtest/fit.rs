@@ -6,8 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::plan::LEAST_EFFORT;
-use super::schedule::{Error, Run, Times, each};
+use super::schedule::{Run, Times, each};
 use super::{Effort, End, Played, Stage};
+use crate::ArenaError;
 use crate::seeds::seed_of;
 
 /// The nodes for each move, for each game that is played.
@@ -38,7 +39,7 @@ struct Trial {
 impl Run<'_> {
     /// Completes the plan, for skilled games that get this share of the remaining time. It says
     /// whether they will be perfect.
-    pub(super) fn fit(&mut self, share: f64) -> Result<bool, Error> {
+    pub(super) fn fit(&mut self, share: f64) -> Result<bool, ArenaError> {
         let subject = self.subject;
         let prepare = |halt: &AtomicBool| {
             subject.prepare(halt);
@@ -61,7 +62,7 @@ impl Run<'_> {
     }
 
     /// The slack that lets in about three moves in half of all early positions.
-    fn slack(&self) -> Result<i32, Error> {
+    fn slack(&self) -> Result<i32, ArenaError> {
         let (subject, seed, mut gaps) =
             (self.subject, seed_of(self.request.seed, TRIALS), Vec::new());
         let gap = |number, halt: &AtomicBool| {
@@ -74,7 +75,7 @@ impl Run<'_> {
     }
 
     /// In a game that has been solved, an effort that proves every move, if there is time for that.
-    fn perfect_effort(&self, share: f64) -> Result<Option<u64>, Error> {
+    fn perfect_effort(&self, share: f64) -> Result<Option<u64>, ArenaError> {
         let proof = self.test.proof.as_ref().filter(|proof| proof.end != End::Unfinished);
         let most = if self.games().is_some() { MOST_FIXED_EFFORT } else { MOST_EFFORT };
         let Some(proof) = proof.filter(|proof| proof.nodes <= most / 16) else { return Ok(None) };
@@ -86,7 +87,7 @@ impl Run<'_> {
     }
 
     /// Raises the effort until the next step would be too much, and says whether it is perfect.
-    fn affordable_effort(&self, share: f64) -> Result<(u64, bool), Error> {
+    fn affordable_effort(&self, share: f64) -> Result<(u64, bool), ArenaError> {
         let (mut nodes, mut earlier, end) = (FIRST_EFFORT, None, self.after(0.1));
         loop {
             let Trial { cost, perfect } = self.try_effort(nodes, end)?;
@@ -118,10 +119,12 @@ impl Run<'_> {
 
     /// The seconds for skilled games, over all threads.
     fn capacity(&self, share: f64) -> Option<f64> {
-        Some(self.rest()?.as_secs_f64() * share * self.request.threads as f64)
+        let hands = self.request.cluster.map_or(Ok(self.request.threads), |it| it.slots());
+        // A cluster that has failed will say so again.
+        Some(self.rest()?.as_secs_f64() * share * hands.unwrap_or(1).max(1) as f64)
     }
 
-    fn try_effort(&self, nodes: u64, end: Option<Instant>) -> Result<Trial, Error> {
+    fn try_effort(&self, nodes: u64, end: Option<Instant>) -> Result<Trial, ArenaError> {
         let (subject, mut plan) = (self.subject, self.test.plan.clone());
         (plan.seed, plan.efforts) = (seed_of(plan.seed, TRIALS), vec![Effort::Nodes(nodes)]);
         let play = |number, halt: &AtomicBool| {

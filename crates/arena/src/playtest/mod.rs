@@ -21,6 +21,6 @@ pub use played::{End, Opening, Played, Proof, Watched};
 pub use report::is_report;
 pub use results::{Playtest, Reach, Step};
 pub use sample::{Sample, Tally};
-pub use schedule::{Budget, Error, Hunt, Request, run};
+pub use schedule::{Budget, Hunt, Request, run};
 pub use subject::{Subject, Tested};
 pub use sweep::Sweep;

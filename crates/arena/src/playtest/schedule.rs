@@ -1,15 +1,17 @@
-//! A whole playtest on this machine: the order of its stages, and their shares of the budget.
+//! A whole playtest: the order of its stages, and their shares of the budget.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
 use plyground_core::{Fault, limits::MOVES_PER_GAME};
 use plyground_search::Settings;
+use serde_json::json;
 
 use super::{Plan, Played, Playtest, Reach, Stage, Subject};
-use crate::pool::Pool;
+use crate::ArenaError;
+use crate::cluster::{Cluster, Spread};
+use crate::pool::{Jobs, Listener, Pool};
 
 /// More games than these would add nothing that a designer could use.
 const MOST_RANDOM: u64 = 20_000;
@@ -44,8 +46,10 @@ pub struct Request<'a> {
     pub seed: u64,
     /// How much to do.
     pub budget: Budget,
-    /// How many games to play at once.
+    /// How many games to play at once on this machine.
     pub threads: usize,
+    /// Plays the games that need thought. Each batch has the plan and the stage as its details.
+    pub cluster: Option<&'a dyn Cluster>,
     /// Whether to leave out the ladder, as a sweep does.
     pub balance_only: bool,
     /// A number of nodes to prefer, if the effort that suits the game is near it.
@@ -56,32 +60,12 @@ pub struct Request<'a> {
     pub stop: &'a AtomicBool,
 }
 
-/// Why a playtest has no result.
-#[derive(Debug)]
-pub enum Error {
-    /// The rules failed.
-    Fault(Fault),
-    /// A thread could not be started.
-    Threads(io::Error),
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Fault(fault) => fault.fmt(f),
-            Error::Threads(error) => write!(f, "can't start a thread: {error}"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
 /// Runs a playtest. `progress` is called on this thread after each game, with what is being done.
 pub fn run(
     subject: &dyn Subject,
     request: &Request<'_>,
     progress: &mut dyn FnMut(&Playtest, &'static str),
-) -> Result<Playtest, Error> {
+) -> Result<Playtest, ArenaError> {
     let test = Playtest::new(subject, Plan::new(request.seed));
     let mut run = Run { subject, request, began: Instant::now(), test, progress };
     run.random_play()?;
@@ -114,20 +98,20 @@ impl Times {
 }
 
 impl Run<'_> {
-    fn random_play(&mut self) -> Result<(), Error> {
+    fn random_play(&mut self) -> Result<(), ArenaError> {
         let games = self.games().map_or(MOST_RANDOM, |games| games.saturating_mul(RANDOM_PER_GAME));
         // Where one random game takes most of the time, nothing else could finish either.
         let times = Times { last_start: self.after(0.05), end: self.at(0.85) };
         self.play(Stage::Random, games.clamp(200, MOST_RANDOM), times)?;
         if self.test.random.tally.games() >= 50 {
-            self.subject.check_texts().map_err(Error::Fault)?;
+            self.subject.check_texts()?;
         }
         let watched = self.games().map_or(MOST_WATCHED, |games| games.clamp(20, MOST_WATCHED));
         let times = Times { last_start: self.after(0.02), end: self.after(0.05) };
         self.play(Stage::Survey, watched, times)
     }
 
-    fn prove(&mut self) -> Result<(), Error> {
+    fn prove(&mut self) -> Result<(), ArenaError> {
         self.report("Trying to solve it");
         let digits: f64 = self.test.survey.choices_by_move().into_iter().map(f64::log10).sum();
         let (share, mut means) =
@@ -141,7 +125,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn hunt(&mut self) -> Result<(), Error> {
+    fn hunt(&mut self) -> Result<(), ArenaError> {
         let unused = self.test.rules().into_iter().filter(|(_, reach)| *reach != Reach::Played);
         let names: Vec<_> = unused.map(|(rule, _)| rule.name.clone()).collect();
         if let Some(hunt) = self.request.hunt.filter(|_| !names.is_empty()) {
@@ -152,7 +136,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn skilled_play(&mut self) -> Result<(), Error> {
+    fn skilled_play(&mut self) -> Result<(), ArenaError> {
         if self.is_over() {
             return Ok(());
         }
@@ -172,18 +156,30 @@ impl Run<'_> {
         self.play(Stage::Ladder, games, Times { last_start: self.after_part_of_rest(0.94), end })
     }
 
-    fn play(&mut self, stage: Stage, games: u64, times: Times) -> Result<(), Error> {
+    fn play(&mut self, stage: Stage, games: u64, times: Times) -> Result<(), ArenaError> {
         let doing = match stage {
             Stage::Random | Stage::Survey => "Playing at random",
             Stage::Skilled => "Playing skilled games",
             Stage::Ladder => "Comparing efforts",
         };
         let (subject, plan) = (self.subject, self.test.plan.clone());
-        let play = |number, halt: &AtomicBool| subject.play(&plan.job(stage, number), halt);
-        each(self.request, games, times, &play, &mut |number, played: Played| {
+        let request = self.request;
+        let done = &mut |number, played: Played| {
             self.test.add(stage, number, &played);
             self.report(doing);
-        })
+        };
+        // A random game is over sooner than it could be sent.
+        match request.cluster.filter(|_| matches!(stage, Stage::Skilled | Stage::Ladder)) {
+            Some(cluster) => gather(games, times, done, |jobs, hear| {
+                let Times { last_start, end } = times;
+                let spread = Spread { cluster, stop: request.stop, last_start, end };
+                spread.watch(jobs, games, &|_| Ok(json!((&plan, stage))), hear)
+            }),
+            None => {
+                let play = |number, halt: &AtomicBool| subject.play(&plan.job(stage, number), halt);
+                each(request, games, times, &play, done)
+            }
+        }
     }
 
     /// Does one piece of work, unless its time is over before it begins.
@@ -191,7 +187,7 @@ impl Run<'_> {
         &self,
         end: Option<Instant>,
         work: &(dyn Fn(&AtomicBool) -> Result<T, Fault> + Sync),
-    ) -> Result<Option<T>, Error> {
+    ) -> Result<Option<T>, ArenaError> {
         let mut result = None;
         let keep = &mut |_, done| result = Some(done);
         each(self.request, 1, Times::until(end), &|_, halt| work(halt), keep)?;
@@ -235,26 +231,40 @@ impl Run<'_> {
     }
 }
 
-/// Does the jobs from 0 to `count`, as far as the times allow. Of several faults it gives that of
-/// the lowest job, which doesn't depend on the threads.
+/// Does the jobs from 0 to `count` on this machine, as far as the times allow.
 pub(super) fn each<T: Send>(
     request: &Request<'_>,
     count: u64,
     times: Times,
     work: &(dyn Fn(u64, &AtomicBool) -> Result<T, Fault> + Sync),
     done: &mut dyn FnMut(u64, T),
-) -> Result<(), Error> {
-    let (faulted, mut fault) = (AtomicBool::new(false), None::<(u64, Fault)>);
+) -> Result<(), ArenaError> {
+    let threads = request.threads.min(count.try_into().unwrap_or(usize::MAX));
+    let pool = Pool { threads, stop: request.stop, deadline: times.end };
+    gather(count, times, done, |jobs, hear| {
+        pool.watch(jobs, &|| Box::new(|job, halt| Some(work(job, halt).map_err(Into::into))), hear)
+    })
+}
+
+/// Lets `run` do jobs, and passes their results on. Of several faults it gives that of the lowest
+/// job, which doesn't depend on who did them.
+fn gather<T>(
+    count: u64,
+    times: Times,
+    done: &mut dyn FnMut(u64, T),
+    run: impl FnOnce(Jobs<'_>, Listener<'_, Result<T, ArenaError>>) -> Result<(), ArenaError>,
+) -> Result<(), ArenaError> {
+    let (faulted, mut fault) = (AtomicBool::new(false), None::<(u64, ArenaError)>);
     let in_time =
         |&job: &u64| job == 0 || times.last_start.is_none_or(|last| Instant::now() < last);
     let mut jobs = (0..count).take_while(in_time).take_while(|_| !faulted.load(Relaxed));
-    let threads = request.threads.min(count.try_into().unwrap_or(usize::MAX));
-    let pool = Pool { threads, stop: request.stop, deadline: times.end };
-    let mut hear = |job, result| {
-        match result {
-            Ok(result) => done(job, result),
-            Err(new) if fault.as_ref().is_none_or(|old| job < old.0) => fault = Some((job, new)),
-            Err(_) => {}
+    run(&mut jobs, &mut |news| {
+        match news {
+            Some((job, Ok(result))) => done(job, result),
+            Some((job, Err(new))) if fault.as_ref().is_none_or(|old| job < old.0) => {
+                fault = Some((job, new));
+            }
+            _ => {}
         }
         faulted.store(fault.is_some(), Relaxed);
         // A run against the clock doesn't repeat anyway, so it needn't wait for the other jobs.
@@ -262,8 +272,6 @@ pub(super) fn each<T: Send>(
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
-    };
-    pool.run(&mut jobs, &|| Box::new(|job, halt| Some(work(job, halt))), &mut hear)
-        .map_err(Error::Threads)?;
-    fault.map_or(Ok(()), |(_, fault)| Err(Error::Fault(fault)))
+    })?;
+    fault.map_or(Ok(()), |(_, fault)| Err(fault))
 }

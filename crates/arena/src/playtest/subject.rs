@@ -53,7 +53,12 @@ pub struct Tested<'g, G: Game> {
 impl<'g, G: Game> Tested<'g, G> {
     /// A game whose skilled player has these settings.
     pub fn new(game: &'g G, player: Settings) -> Self {
-        Tested { game, player, hints: Hints::new(game).into(), unprepared: false.into() }
+        Tested::knowing(game, player, Hints::new(game))
+    }
+
+    /// The same, with what has been learnt of the game already.
+    pub fn knowing(game: &'g G, player: Settings, hints: Hints<G>) -> Self {
+        Tested { game, player, hints: hints.into(), unprepared: false.into() }
     }
 
     fn thinker(&self, limits: Limits, rng: &mut Rng) -> Thinker<'g, G> {

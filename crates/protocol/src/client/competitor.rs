@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use plyground_core::{Game, Line};
+use plyground_core::{Game, Line, Move};
 use plyground_formats::record::{Ending, RecordedRules};
-use plyground_search::{Clock, Engine, Settings};
+use plyground_search::{Clock, Engine, Hints, Opinion, Settings};
 
 use super::timer::Timer;
 use super::{Choice, NoMove, OutsideEngine, OutsideSettings, Question};
@@ -20,6 +20,18 @@ pub enum Entrant {
     Outside(OutsideSettings),
 }
 
+/// Code of the caller's own, as a part of a player for one game.
+pub enum Guest<G: Game> {
+    /// It chooses the moves, in place of a method.
+    Chooser(Chooser<G>),
+    /// It judges positions for a method.
+    Evaluator(Opinion<G>),
+}
+
+/// Gives a legal move. Each line that it sees continues the one before.
+pub type Chooser<G> =
+    Box<dyn FnMut(&Line<'_, G>) -> Result<Move<<G as Game>::Action>, NoMove> + Send>;
+
 /// A player with its clock, for one game at a time.
 pub struct Competitor<'g, G: Game>(Kind<'g, G>);
 
@@ -30,6 +42,7 @@ enum Kind<'g, G: Game> {
 
 struct Own<'g, G: Game> {
     engine: Engine<'g, G>,
+    chooser: Option<Chooser<G>>,
     timer: Timer,
     margin: Option<Duration>,
 }
@@ -42,6 +55,7 @@ impl<'g, G: Game> Competitor<'g, G> {
                 let timer = Timer::new(settings.limits);
                 Kind::Own(Box::new(Own {
                     engine: Engine::new(game, settings),
+                    chooser: None,
                     timer,
                     margin: None,
                 }))
@@ -88,11 +102,23 @@ impl<'g, G: Game> Competitor<'g, G> {
             Kind::Own(own) => {
                 let mut settings = own.engine.settings().clone();
                 settings.seed = seed;
-                own.engine = Engine::new(line.game(), settings);
+                (own.engine, own.chooser) = (Engine::new(line.game(), settings), None);
                 own.timer.reset();
                 Ok(())
             }
             Kind::Outside(engine) => engine.new_game(line, stop),
+        }
+    }
+
+    /// Gives one of our methods a guest, until the next [`Competitor::new_game`].
+    pub fn invite(&mut self, game: &'g G, guest: Guest<G>) {
+        let Kind::Own(own) = &mut self.0 else { return };
+        match guest {
+            Guest::Chooser(chooser) => own.chooser = Some(chooser),
+            Guest::Evaluator(opinion) => {
+                let settings = own.engine.settings().clone();
+                own.engine = Engine::with_evaluator(game, settings, Hints::asking(game, opinion));
+            }
         }
     }
 
@@ -127,6 +153,9 @@ impl<G: Game> Own<'_, G> {
     ) -> Result<Choice<G::Action>, NoMove> {
         self.engine.set_limits(self.timer.limits);
         let began = Instant::now();
+        if let Some(chooser) = &mut self.chooser {
+            return Ok(Choice::bare(chooser(line)?, began.elapsed()));
+        }
         let analysis = self.engine.search(line, stop, |_| {})?;
         let spent = began.elapsed();
         if stop.load(Relaxed) {

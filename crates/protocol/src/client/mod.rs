@@ -20,7 +20,7 @@ use plyground_core::{Fault, Move};
 use plyground_formats::record::Ending;
 use plyground_search::{Clock, Limits};
 
-pub use competitor::{Competitor, Entrant};
+pub use competitor::{Chooser, Competitor, Entrant, Guest};
 pub use family::end_all_engines;
 pub use outside::OutsideEngine;
 

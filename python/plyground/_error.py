@@ -1,0 +1,17 @@
+"""The one exception."""
+
+import json
+from typing import Any
+
+
+class Error(ValueError):
+    """Bad input or a fault in the rules, with the command line's message.
+
+    `problems` has the places in the rules, as in the JSON output.
+    """
+
+    __module__ = "plyground"
+
+    def __init__(self, message: str, problems: str = "[]") -> None:
+        super().__init__(message)
+        self.problems: list[dict[str, Any]] = json.loads(problems)

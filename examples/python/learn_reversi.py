@@ -27,7 +27,7 @@ def discs(state: plyground.State) -> NDArray[np.float32]:
 
 
 def learn(games: list[list[str]]) -> NDArray[np.float64]:
-    """The weights of the squares that best predict who wins, by least squares."""
+    """The weights of the squares that best predict who wins, by least squares, in hundredths."""
     boards, results = [], []
     for moves in games:
         states = [GAME.start()]
@@ -38,7 +38,7 @@ def learn(games: list[list[str]]) -> NDArray[np.float64]:
     weights = np.linalg.lstsq(np.array(boards), np.array(results), rcond=None)[0].reshape(8, 8)
     # The board has eight symmetries, so each square gets the mean of its images.
     images = [np.rot90(side, turns) for side in (weights, weights.T) for turns in range(4)]
-    return np.asarray(np.mean(images, axis=0), np.float64)
+    return np.asarray(np.round(100 * np.mean(images, axis=0)), np.float64)
 
 
 def main() -> None:
@@ -52,7 +52,7 @@ def main() -> None:
         played = map(json.loads, Path(folder, "results.jsonl").read_text().splitlines())
         in_order = sorted(played, key=lambda game: game["number"])
     weights = learn([f"{game['opening']} {game['moves']}".split() for game in in_order])
-    print(np.round(100 * weights).astype(int), end="\n\n")
+    print(weights.astype(int), end="\n\n")
 
     learnt = plyground.Player(PUPIL, evaluator=lambda s: (discs(s) * weights).sum(), name="weights")
     greedy = plyground.Player(PUPIL, evaluator=lambda s: discs(s).sum(), name="discs")

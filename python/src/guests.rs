@@ -63,9 +63,17 @@ impl Door {
                     door.enter(|py| ask(function.bind(py), state, &label, "the text of a move"))
                 })),
             };
-            Guest { name, function }
+            Guest { name, function, around: with_thread_state }
         };
         given.into_iter().map(|given| given.map(guest)).collect()
+    }
+}
+
+/// Python makes a state for each thread that enters it, which costs more than a small function does.
+/// This keeps one throughout `work`, without keeping the GIL.
+fn with_thread_state(work: &mut (dyn FnMut() + Send)) {
+    if Python::try_attach(|py| py.detach(&mut *work)).is_none() {
+        work();
     }
 }
 

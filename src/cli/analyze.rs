@@ -84,7 +84,7 @@ pub fn run<G: Game>(
         _ => Hints::new(game),
     };
     let (mut engine, mut rows) = (Engine::with_evaluator(game, settings, hints), Rows::default());
-    let mut analysis = engine.search_among(&start.line, &only, caller.stop(), |so_far| {
+    let progress = |so_far: &Analysis<G::Action>| {
         if !rows.is_due(so_far.seconds) {
             return;
         }
@@ -94,7 +94,9 @@ pub fn run<G: Game>(
         }
         // A long ranking would take the search's time, and only slow rules need this report.
         caller.so_far(|| Writer { ranks: false, ..writer }.report(so_far));
-    })?;
+    };
+    let mut analysis =
+        guests.attend(|| engine.search_among(&start.line, &only, caller.stop(), progress))?;
     if guests.role(0).is_some() {
         restore_opinions(&mut analysis);
     }

@@ -16,7 +16,7 @@ pub const STACK: usize = 16 << 20;
 
 /// Does the job with a number, on one thread, and may keep state from job to job. It gives `None`
 /// if it gave up because the flag was set.
-pub type Worker<'w, T> = Box<dyn FnMut(u64, &AtomicBool) -> Option<T> + 'w>;
+pub type Worker<'w, T> = Box<dyn FnMut(u64, &AtomicBool) -> Option<T> + Send + 'w>;
 
 /// The numbers of the jobs to do, in order.
 pub type Jobs<'a> = &'a mut (dyn Iterator<Item = u64> + Send);

@@ -9,13 +9,15 @@ use plyground_search::Opinion;
 
 use super::state::{Node, State};
 use super::table::Table;
-use crate::cli::guests::{Guests, Role};
+use crate::cli::guests::{Around, Guests, Role};
 
 /// A function of the caller's. It may be called on any thread, and an error ends the command.
 #[derive(Clone)]
 pub struct Guest {
     pub name: String,
     pub function: Function,
+    /// The same for all guests of a call.
+    pub around: Around,
 }
 
 #[derive(Clone)]
@@ -25,26 +27,24 @@ pub enum Function {
 }
 
 /// Does `work` with the guests as commands want them.
-pub fn with<G: Game, T>(
+pub fn with<G: Game + 'static, T>(
     table: &Arc<Table<G>>,
     guests: &[Option<Guest>],
     work: impl FnOnce(&Guests<'_, G>) -> T,
-) -> T
-where
-    G: 'static,
-{
-    let role = |Guest { name, function }: &Guest| Role {
+) -> T {
+    let role = |Guest { name, function, .. }: &Guest| Role {
         name: name.clone(),
         evaluates: matches!(function, Function::Evaluator(_)),
     };
     let roles: Vec<_> = guests.iter().map(|guest| guest.as_ref().map(role)).collect();
     let invite = |place: usize| Some(invite(table.clone(), guests.get(place)?.clone()?));
-    work(&Guests { roles: &roles, invite: &invite })
+    let around = guests.iter().flatten().next().map_or(Guests::<G>::none().around, |it| it.around);
+    work(&Guests { roles: &roles, invite: &invite, around })
 }
 
 fn invite<G: Game + 'static>(
     table: Arc<Table<G>>,
-    Guest { name, function }: Guest,
+    Guest { name, function, .. }: Guest,
 ) -> client::Guest<G> {
     match function {
         Function::Chooser(choose) => {

@@ -72,7 +72,10 @@ pub fn run<G: Game>(
     let openings = |games: &[u64]| Ok(serde_json::json!(referee.openings_for(games, stop)?));
     match &team {
         Some(team) => event.play(store, Hands::Cluster(team, &openings)),
-        None => event.play(store, Hands::Threads(event.resources.jobs, &|| referee.worker())),
+        None => event.play(
+            store,
+            Hands::Threads(event.resources.jobs, &|| guests.attending(referee.worker())),
+        ),
     }
 }
 

@@ -38,6 +38,6 @@ impl Order {
             openings: Openings::Sent(game, batch.details()?),
             records: self.records,
         };
-        Ok(batch.work(stop, &|| referee.worker())?)
+        Ok(batch.work(stop, &|| guests.attending(referee.worker()))?)
     }
 }

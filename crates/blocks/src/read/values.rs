@@ -110,12 +110,12 @@ impl<'a> Reader<'a> {
         shape: Shape,
     ) -> Option<Made> {
         let builtin = Builtin::named(&name.text).filter(|_| !self.globals.contains(&*name.text))?;
-        let fitting = builtin.signatures.iter().enumerate().filter(|(_, signature)| {
+        let mut fitting = builtin.signatures.iter().enumerate().filter(|(_, signature)| {
             signature.parameters.len() == values.len() && !signature.loops()
         });
         // One cell fits either way, so a signature for one cell is taken only for that.
         let is_cell = values.first().and_then(|first| self.kind(first)) == Some(Kind::Cell);
-        let (at, signature) = if is_cell { fitting.into_iter().next() } else { fitting.last() }?;
+        let (at, signature) = if is_cell { fitting.next() } else { fitting.next_back() }?;
         let form = table::form(&table::builtin_form(builtin, at)).filter(|it| it.shape == shape)?;
         let fills = match (signature.parameters, values) {
             ([(_, builtins::Slot::Rule)], [rule]) => vec![word(name_of(rule)?)],

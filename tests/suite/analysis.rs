@@ -120,7 +120,8 @@ fn parts_repeat_on_any_threads_and_add_up() {
         assert_eq!([&found["best"], &found["playouts"]], [&json!("d"), &json!(7001)], "{found}");
         let counts = column(&found["moves"], "playouts");
         let sum: u64 = counts.as_array().unwrap().iter().filter_map(Json::as_u64).sum();
-        assert!((6900..=7001).contains(&sum), "{found}");
+        // A walk that ends in a proved position counts for its move, without a playout.
+        assert!((6900..=7100).contains(&sum), "{found}");
     }
     failure(&["analyze", "connect4", "--parts=2"], 1, "only `montecarlo` and `mcts`");
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::{process, thread};
 
 use plyground_core::{
     Buffers, Checked, Context, Fault, Faulted, Player, Rng, Tally, listed_playout_by_steps,
@@ -27,7 +27,13 @@ thread_local! {
 /// The playouts that log their actions. Few runs need them, so they are compiled on first use, and
 /// on a thread of their own, so that no search waits for them past its time.
 #[derive(Default)]
-pub(super) struct Logging(OnceLock<Arc<OnceLock<Option<Code>>>>);
+pub(super) struct Logging(OnceLock<Pending>);
+
+struct Pending {
+    code: Arc<OnceLock<Option<Code>>>,
+    /// The process whose thread compiles it. A fork has no such thread.
+    process: u32,
+}
 
 impl RuleGame {
     #[inline]
@@ -143,7 +149,7 @@ impl RuleGame {
     /// Where the code that logs will be. The first call starts to compile it.
     #[inline]
     fn logging_code(&self) -> &OnceLock<Option<Code>> {
-        self.logging.0.get_or_init(|| {
+        let pending = self.logging.0.get_or_init(|| {
             let slot = Arc::new(OnceLock::new());
             let (rules, backend, target) = (self.rules.clone(), self.backend(), slot.clone());
             let work = move || {
@@ -154,8 +160,12 @@ impl RuleGame {
             if thread::Builder::new().stack_size(8 << 20).spawn(work).is_err() {
                 let _ = slot.set(compile_logging(&self.rules, backend));
             }
-            slot
-        })
+            Pending { code: slot, process: process::id() }
+        });
+        if pending.code.get().is_none() && pending.process != process::id() {
+            pending.code.get_or_init(|| compile_logging(&self.rules, self.backend()));
+        }
+        &pending.code
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The command line. Each command turns its arguments into a [`Report`], for any `Game`.
+//! The command line. Each command turns its arguments into a `Report`, for any `Game`.
 //!
 //! Internal: it is in the library so that the Python package can have it too.
 

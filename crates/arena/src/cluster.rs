@@ -13,8 +13,8 @@ use serde_json::Value as Json;
 use crate::ArenaError;
 use crate::pool::{Jobs, Listener, Pool, Worker};
 
-/// A batch should take about this long: far more than sending it, and little to wait for at the end.
-const BATCH_SECONDS: f64 = 0.4;
+/// A batch should take about this long, since Dask spends some 20 ms on each. The last ones are shorter.
+const BATCH_SECONDS: f64 = 2.0;
 const LARGEST_BATCH: u64 = 2000;
 /// How long to wait for an answer before looking at the stop flag.
 const GLANCE: Duration = Duration::from_millis(20);

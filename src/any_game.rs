@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::load::{is_path, is_plugin, is_tree, is_typed_tree, read_options, split};
+use crate::load::{is_plugin, is_tree, read_options, split};
 use crate::native::Builtin;
 use crate::{
     Backend, Compiled, Fault, Game, GameOption, LoadError, Plugin, Problems, RuleFile, TreeGame,
@@ -30,6 +30,7 @@ use crate::{
 /// assert_eq!(AnyGame::load("[[3, 5], [2, 9]]", Backend::Native)?.visit(CountMoves), 2);
 /// # Ok::<(), plyground::LoadError>(())
 /// ```
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum AnyGame {
     /// A bundled game or a rule file.
@@ -40,33 +41,6 @@ pub enum AnyGame {
     Native(Builtin),
     /// A compiled library with the C ABI.
     Plugin(Box<Plugin>),
-}
-
-/// The parts of a GAME of the command line.
-#[doc(hidden)]
-pub struct GameName {
-    /// Without its options and its folders, which mean nothing on another machine.
-    pub short: String,
-    /// The file, if it is one.
-    pub path: Option<String>,
-    /// The options that it sets.
-    pub options: Vec<(String, String)>,
-}
-
-impl GameName {
-    /// This reads no file.
-    pub fn new(game: &str) -> Result<GameName, LoadError> {
-        if after_native(game).is_some() || is_typed_tree(game) {
-            return Ok(GameName { short: game.trim().into(), path: None, options: Vec::new() });
-        }
-        let (name, options) = split(game);
-        let short = match is_path(name) {
-            true => name.rsplit(['/', '\\']).next().unwrap_or(name).into(),
-            false => name.trim().to_lowercase(),
-        };
-        let options = if is_tree(game) { Vec::new() } else { read_options(name, options)? };
-        Ok(GameName { short, path: is_path(name).then(|| name.into()), options })
-    }
 }
 
 /// Work for [`AnyGame::visit`]: a closure, if closures could be generic.
@@ -89,6 +63,7 @@ impl AnyGame {
 
     /// Like [`AnyGame::load`], with values for options that outrank those in `game`. Trees and
     /// hand-written games have no options, and ignore them.
+    #[doc(hidden)]
     pub fn load_with(
         game: &str,
         options: &[(String, String)],
@@ -150,7 +125,7 @@ impl AnyGame {
 }
 
 /// What follows `native:`, unless the whole is the name of a file.
-fn after_native(game: &str) -> Option<&str> {
+pub(crate) fn after_native(game: &str) -> Option<&str> {
     let (prefix, name) = game.split_once(':').unwrap_or((game, ""));
     let is_file = game.contains(['/', '\\', '.']) && Path::new(game).is_file();
     (prefix.trim().eq_ignore_ascii_case("native") && !is_file).then_some(name)

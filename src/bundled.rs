@@ -26,6 +26,6 @@ pub(crate) const GAMES: &[(&str, &str)] = games![
 ];
 
 /// The names of the bundled games, in alphabetical order.
-pub fn bundled_names() -> impl Iterator<Item = &'static str> + Clone {
+pub fn bundled_games() -> impl Iterator<Item = &'static str> + Clone {
     GAMES.iter().map(|&(name, _)| name)
 }

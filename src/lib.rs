@@ -15,7 +15,7 @@
 //!     line.play_text(text)?;
 //! }
 //! let mut engine = Engine::new(&game, Settings::default());
-//! let analysis = engine.search(&line, &AtomicBool::new(false), |_progress| {})?;
+//! let analysis = engine.analyze(&line, &AtomicBool::new(false), |_progress| {})?;
 //! assert_eq!(analysis.best.unwrap().text, "c1");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -50,30 +50,32 @@ mod load;
 #[cfg(feature = "rules")]
 mod module;
 pub mod native;
+mod perft;
 #[cfg(feature = "rules")]
 mod spec;
-pub mod trial;
+mod trial;
 
 #[cfg(all(feature = "rules", feature = "plugins"))]
-pub use any_game::{AnyGame, GameName, WithGame};
+pub use any_game::{AnyGame, WithGame};
 #[cfg(feature = "rules")]
-pub use bundled::bundled_names;
+pub use bundled::bundled_games;
 pub use explain::trace_diagram;
 #[cfg(feature = "rules")]
 pub use load::{Compiled, LoadError, RuleFile, load, load_tree};
 #[cfg(feature = "rules")]
 pub use module::{BuildError, BuildSettings, Cpu, Module};
+pub use perft::perft;
 #[cfg(feature = "rules")]
 #[doc(inline)]
-pub use plyground_compile::{Backend, RuleGame};
+pub use plyground_compile::{Backend, RuleAction, RuleGame, RuleState};
 #[doc(inline)]
 pub use plyground_core::{
     Board, Buffers, Cell, Checked, Context, Description, Fault, Faulted, Game, History, Info, Line,
     Look, Mark, Move, MoveError, Notation, Payoff, Piece, PieceKind, Place, Played, Player, Rng,
-    RuleInfo, Shape, Tally, Value, View, ViewError, limits, perft,
+    RuleInfo, Shape, Tally, Value, View, ViewError, limits,
 };
 #[doc(inline)]
-pub use plyground_draw::{Colour, Diagram, DiagramNode, NodeStyle, Picture};
+pub use plyground_draw::{Colour, Diagram, Picture};
 #[doc(inline)]
 pub use plyground_formats::record::{
     Ending, Judgement, Record, RecordError, RecordFormat, RecordInfo, RecordedRules, Records,
@@ -94,8 +96,8 @@ pub use plyground_plugin::{HEADER as PLUGIN_HEADER, PluginOptions, export_plugin
 pub use plyground_plugin::{Plugin, PluginAction, PluginError, PluginState};
 #[doc(inline)]
 pub use plyground_search::{
-    Analysis, Clock, Engine, Evaluator, Hints, Limits, MctsSettings, Method, Mistake, Objective,
-    RankedMove, Settings, Trap, Value as Score,
+    Analysis, Clock, Engine, Evaluation, Evaluator, Hints, Limits, MctsSettings, Method, Mistake,
+    Objective, RankedMove, Settings, Trap,
 };
 #[doc(inline)]
 pub use plyground_search::{
@@ -105,5 +107,5 @@ pub use plyground_search::{
 #[doc(inline)]
 pub use plyground_search::{Solution, solve};
 #[cfg(feature = "rules")]
-#[doc(hidden)]
-pub use spec::{nearest, settings};
+pub use trial::check_rules;
+pub use trial::{Finding, FindingKind, Trial, check};

@@ -10,7 +10,7 @@ use plyground_lang::{MAX_FILE_BYTES, Source, classic};
 
 use crate::{
     Backend, Fault, GameOption, Info, Problems, RuleGame, TreeError, TreeGame, bundled,
-    bundled_names, spec,
+    bundled_games, spec,
 };
 
 /// Compiles a game to machine code. `game` is as on the command line: `reversi`,
@@ -65,6 +65,7 @@ pub struct RuleFile {
 }
 
 /// Rules that were compiled.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Compiled {
     /// The game.
@@ -113,7 +114,7 @@ impl RuleFile {
         Ok(RuleFile { options: read_options(name, options)?, ..file })
     }
 
-    /// The rules of one of the [`bundled_names`], in any letter case.
+    /// The rules of one of the [`bundled_games`], in any letter case.
     pub fn bundled(name: &str) -> Result<RuleFile, LoadError> {
         match bundled::GAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
             Some((name, text)) => Ok(RuleFile::from_text(&format!("{name}.game"), text)),
@@ -146,11 +147,6 @@ impl RuleFile {
             .map_err(LoadError::Problems)?;
         let script_warnings = Some(translation.warnings);
         Ok(RuleFile { source: translation.rules, options: Vec::new(), script_warnings })
-    }
-
-    /// Whether the rules are the translation of a classic script.
-    pub fn is_script(&self) -> bool {
-        self.script_warnings.is_some()
     }
 
     /// Rules from text. `name` stands for the file in messages.
@@ -263,10 +259,10 @@ fn unknown_game(name: &str) -> String {
         "mancala" => Some("kalah"),
         _ => None,
     };
-    match file.or(alias).or_else(|| spec::nearest(name, bundled_names())) {
+    match file.or(alias).or_else(|| spec::nearest(name, bundled_games())) {
         Some(meant) => format!("there is no game `{name}`; did you mean `{meant}`?"),
         None => {
-            let names = bundled_names().collect::<Vec<_>>().join(", ");
+            let names = bundled_games().collect::<Vec<_>>().join(", ");
             format!("there is no game `{name}`; give the path of a rule file, or one of: {names}")
         }
     }
@@ -278,7 +274,7 @@ impl fmt::Display for LoadError {
             LoadError::Name(message) => f.write_str(message),
             LoadError::Read(path, error) => {
                 write!(f, "can't read {}: {error}", path.display())?;
-                match bundled_names()
+                match bundled_games()
                     .find(|&name| path.file_stem().is_some_and(|stem| stem == name))
                 {
                     Some(name) => write!(f, "; the bundled game is just `{name}`"),

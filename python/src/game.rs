@@ -162,7 +162,7 @@ fn option_texts(options: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<(String, St
 /// The names of the bundled games.
 #[pyfunction]
 pub fn games() -> Vec<&'static str> {
-    plyground::bundled_names().collect()
+    plyground::bundled_games().collect()
 }
 
 /// What a pickle calls.

@@ -53,7 +53,7 @@ pub fn run<G: Game>(
             return Err(Failure::new("in --player: `human` can't analyze; try `auto`"));
         }
     };
-    settings.rank = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
+    settings.top = if args.all { usize::MAX } else { args.top.unwrap_or(0) as usize };
     let parts = parts::count(args, other.is_none().then_some(&settings), session)?;
     if args.review {
         return super::save::with_review(start, args.save.as_deref(), session, |start| {
@@ -66,11 +66,11 @@ pub fn run<G: Game>(
     let goes_on = start.line.payoff()?.is_none();
     if let Some(other) = other.filter(|_| goes_on) {
         let mut question = Question::default();
-        (question.rank, question.only) = (settings.rank, only);
+        (question.rank, question.only) = (settings.top, only);
         return outside::run(&start.line, other, &question, args.quiet, session);
     }
     let mover = &game.info().players[game.to_move(start.line.state()).index()];
-    let writer = Writer { game, mover, ranks: settings.rank > 0, traps: settings.traps };
+    let writer = Writer { game, mover, ranks: settings.top > 0, traps: settings.traps };
 
     if let Some(parts) = parts.filter(|_| goes_on) {
         let analysis = parts::search(&start.line, &only, (&args.player, &settings), parts, caller)?;
@@ -96,7 +96,7 @@ pub fn run<G: Game>(
         caller.so_far(|| Writer { ranks: false, ..writer }.report(so_far));
     };
     let mut analysis =
-        guests.attend(|| engine.search_among(&start.line, &only, caller.stop(), progress))?;
+        guests.attend(|| engine.analyze_among(&start.line, &only, caller.stop(), progress))?;
     if guests.role(0).is_some() {
         restore_opinions(&mut analysis);
     }

@@ -10,6 +10,7 @@ use plyground::{Backend, Rng};
 use super::build::BuildArgs;
 use super::check::CheckArgs;
 use super::compare::CompareArgs;
+use super::completions::CompletionsArgs;
 use super::convert::ConvertArgs;
 use super::fmt::FmtArgs;
 use super::gtp::GtpArgs;
@@ -21,20 +22,9 @@ use super::studio::StudioArgs;
 use super::tree::TreeArgs;
 use super::uci::UciArgs;
 
-const SYNTAX: &str = "\
-GAME is a bundled name or a path, with options after a colon:
-  reversi    go:size=13,komi=6.5    my/rules.game
-It may also be a hand-written game, a classic script, a plug-in or a tree:
-  native:reversi    old.sgs    ./mine.so    lecture.efg    \"[[3,5],[2,9]]\"
-
-PLAYER is human, auto, random, minimax, alphabeta, montecarlo or mcts, with settings after a colon:
-  auto:time=250ms    alphabeta:depth=6    mcts:playouts=10000,threads=1
-Or an outside engine:
-  uci:cmd=stockfish,time=100ms    \"gtp:cmd=gnugo --mode gtp\"";
-
 /// Describe a two-player board game in a page of rules, and get a fast opponent.
 #[derive(Parser)]
-#[command(name = "plyground", bin_name = "plyground", version, after_help = SYNTAX)]
+#[command(name = "plyground", bin_name = "plyground", version)]
 #[command(args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
@@ -115,29 +105,28 @@ pub enum Command {
     Build(BuildArgs),
     /// Print plyground.h, the C header for plug-ins
     Header,
+    /// Print a script that completes commands, flags and games in a shell
+    Completions(CompletionsArgs),
 }
 
 #[derive(Subcommand)]
 pub enum GameCommand {
     /// Play a game in the terminal
-    #[command(after_help = SYNTAX)]
     #[command(mut_arg("game", optional))]
     Play(PlayArgs),
     /// Show the board, the legal moves and the position text
     #[command(mut_arg("game", optional))]
     Show(ShowArgs),
     /// Find the best move, and say why
-    #[command(alias = "analyse", after_help = SYNTAX)]
+    #[command(alias = "analyse")]
     #[command(mut_arg("game", optional))]
     Analyze(AnalyzeArgs),
     /// Draw the tree that textbook alpha-beta searches, with the reason for each cut-off
     #[command(mut_arg("game", optional))]
     Tree(TreeArgs),
     /// Measure the nodes and time of several methods along a game
-    #[command(after_help = SYNTAX)]
     Compare(CompareArgs),
     /// Play games between programs, and measure which is the stronger
-    #[command(after_help = SYNTAX)]
     Match(MatchArgs),
     /// Find the exact value, a best move and the line
     #[command(mut_arg("game", optional))]

@@ -1,7 +1,7 @@
 //! `check`: the mistakes that the compiler finds, and then what a trial of the game finds.
 
 use clap::Args;
-use plyground::trial::{Finding, try_out, try_out_rules};
+use plyground::{Finding, check, check_rules};
 use plyground::{Game, Place, Problems, RuleFile, Severity};
 use serde_json::{Value as Json, json};
 
@@ -22,8 +22,8 @@ pub fn run<G: Game>(game: &G, args: &CheckArgs, session: &Session) -> Report {
     let (seed, stop) = (session.global.seed.unwrap_or(0), &interrupt::STOP);
     let has_rules = game.info().rules.iter().any(|rule| rule.place.is_some());
     let trial = match has_rules.then(|| RuleFile::find(&args.game.game)) {
-        Some(Ok(rules)) => try_out_rules(game, &rules, seed, stop),
-        _ => try_out(game, seed, stop),
+        Some(Ok(rules)) => check_rules(game, &rules, seed, stop),
+        _ => check(game, seed, stop),
     };
     if !trial.faults.is_empty() {
         let mut failure = Failure::rendered(findings_text("error", &trial.faults));

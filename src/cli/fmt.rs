@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use plyground::{LoadError, RuleFile, bundled_names};
+use plyground::{LoadError, RuleFile, bundled_games};
 use plyground_lang::{MAX_FILE_BYTES, Source, decode};
 use serde_json::{Value as Json, json};
 use similar::TextDiff;
@@ -166,7 +166,7 @@ fn refusal(path: &Path) -> Option<String> {
         None if path.with_extension("game").is_file() => {
             format!("is no file; did you mean `{shown}.game`?")
         }
-        None if bundled_names().any(|name| path.as_os_str() == name) => {
+        None if bundled_games().any(|name| path.as_os_str() == name) => {
             format!("is a bundled game; `plyground new NAME --from {shown}` makes a file of it")
         }
         _ => return None,

@@ -1,14 +1,14 @@
 //! `games`.
 
 use plyground::native::Builtin;
-use plyground::{GameOption, RuleFile, bundled_names};
+use plyground::{GameOption, RuleFile, bundled_games};
 use serde_json::{Value as Json, json};
 
 use super::report::{Failure, Report};
 
 pub fn run() -> Result<Report, Failure> {
     let (mut games, mut text) = (Vec::new(), format!("{:18}{:20}{}\n", "NAME", "GAME", "OPTIONS"));
-    for name in bundled_names() {
+    for name in bundled_games() {
         let (info, options) = RuleFile::bundled(name)?.outline()?;
         let defaults = options.iter().map(|option| format!("{}={}", option.name, option.default));
         let defaults = defaults.collect::<Vec<_>>().join(",");

@@ -10,13 +10,16 @@ mod caller;
 mod check;
 mod cluster;
 mod compare;
+mod completions;
 mod convert;
 pub mod embed;
 mod encoding;
 mod fmt;
+mod game_name;
 mod games;
 mod gtp;
 mod guests;
+mod help;
 mod interrupt;
 mod matches;
 mod new;
@@ -43,7 +46,7 @@ mod worth;
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use clap::Parser;
+use clap::FromArgMatches;
 use plyground::{AnyGame, Game, PLUGIN_HEADER, Problems, RecordedRules, WithGame};
 
 use args::{Cli, Command, GameCommand, Global};
@@ -56,7 +59,10 @@ use start::Start;
 
 /// Runs the command that has these words after the program's name, and ends the process.
 pub fn main(words: Vec<OsString>) -> ! {
-    let cli = Cli::try_parse_from([&"plyground".into()].into_iter().chain(&words));
+    let words = if words.is_empty() && uci::is_greeted() { vec!["uci".into()] } else { words };
+    let found =
+        help::command().try_get_matches_from([&"plyground".into()].into_iter().chain(&words));
+    let cli = found.and_then(|found| Cli::from_arg_matches(&found));
     let cli = cli.unwrap_or_else(|error| answer_without_command(&error, &words));
     let output = Output::new(cli.global.json, cli.global.color);
     interrupt::watch(output);
@@ -73,6 +79,7 @@ pub fn main(words: Vec<OsString>) -> ! {
         Command::Header => {
             Ok(Report::new(serde_json::json!({ "header": PLUGIN_HEADER }), PLUGIN_HEADER.into()))
         }
+        Command::Completions(args) => Ok(completions::run(args)),
         Command::OnGame(command) => load_and_run(command, &cli.global, output),
     };
     output.finish(report.unwrap_or_else(Report::from))

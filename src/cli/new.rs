@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, is_separator};
 
 use clap::Args;
-use plyground::{RuleFile, bundled_names};
+use plyground::{RuleFile, bundled_games};
 use serde_json::json;
 
 use super::args::Global;
@@ -33,7 +33,7 @@ pub fn run(args: &NewArgs, _: &Global, output: Output) -> Result<Report, Failure
     create(Path::new(&file), &rules)?;
 
     let typed = shell_word(&file);
-    if let Some(bundled) = bundled_names().find(|known| known.eq_ignore_ascii_case(name)) {
+    if let Some(bundled) = bundled_games().find(|known| known.eq_ignore_ascii_case(name)) {
         let copy = match args.from {
             Some(_) => String::new(),
             None => format!(". To start from its rules, use `--from {bundled}`"),
@@ -66,9 +66,9 @@ fn file_and_name(typed: &str) -> Result<(String, &str), Failure> {
 
 fn bundled_text(name: &str) -> Result<String, Failure> {
     let rules = RuleFile::bundled(name).map_err(|_| {
-        let advice = match plyground::nearest(name, bundled_names()) {
+        let advice = match crate::spec::nearest(name, bundled_games()) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("write one of: {}", bundled_names().collect::<Vec<_>>().join(", ")),
+            None => format!("write one of: {}", bundled_games().collect::<Vec<_>>().join(", ")),
         };
         Failure::new(format!("in --from: there is no bundled game `{name}`; {advice}"))
     })?;

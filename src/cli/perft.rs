@@ -22,10 +22,8 @@ pub fn run<G: Game>(
             "depth {depth} is past the limit of {limit} moves in one game"
         )));
     }
-    let mut line = start.line;
     let began = Instant::now();
-    let leaves =
-        line.ask(|game, state, cx| perft(game, state, depth, session.caller.stop(), cx))?;
+    let leaves = perft(&start.line, depth, session.caller.stop())?;
     let (leaves, seconds) =
         (leaves.ok_or_else(Failure::interrupted)?, began.elapsed().as_secs_f64());
     let json = json!({ "depth": depth, "leaves": leaves, "seconds": seconds });

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 use plyground::{
     Ending, Engine, Game, MoveError, Payoff, Picture, Player, Settings, Verdict, limits,
 };
+use plyground_formats::record::play_typed;
 use plyground_protocol::client::{Competitor, Entrant, NoMove};
 use serde_json::json;
 
@@ -250,7 +251,7 @@ impl<G: Game> Table<'_, G> {
             // A move comes before a command of the same name, which `/` then reaches.
             let words: Vec<_> = typed.split_whitespace().collect();
             for text in [words.join("_"), words.concat()] {
-                match self.start.line.play_text(&text) {
+                match play_typed(&mut self.start.line, &text) {
                     Err(MoveError::Illegal(_)) => {}
                     played => return Ok(played?),
                 }
@@ -283,7 +284,7 @@ impl<G: Game> Table<'_, G> {
     }
 
     fn hint(&mut self) -> Result<(), Stop> {
-        let analysis = self.adviser.search(&self.start.line, &interrupt::STOP, |_| {})?;
+        let analysis = self.adviser.analyze(&self.start.line, &interrupt::STOP, |_| {})?;
         if interrupt::stopped() {
             return Err(Stop::Left);
         }

@@ -4,11 +4,12 @@ mod outside;
 
 use std::time::Duration;
 
-use plyground::{Clock, Limits, Method, Objective, Rng, Settings, nearest, settings};
+use plyground::{Clock, Limits, Method, Objective, Rng, Settings};
 use plyground_protocol::client::{OutsideSettings, Protocol};
 
 use super::args::Global;
 use super::report::Failure;
+use crate::spec::{nearest, settings};
 
 pub enum Contestant {
     Human,

@@ -11,8 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use plyground::trial::{Missing, look_for_rules};
-use plyground::{AnyGame, Game, GameName, Limits, Method, RuleFile, Settings, WithGame};
+use plyground::{AnyGame, Game, Limits, Method, RuleFile, Settings, WithGame};
 use plyground_arena::ArenaError;
 use plyground_arena::cluster::Cluster;
 use plyground_arena::playtest::{
@@ -27,6 +26,8 @@ use super::output::{self, Output};
 use super::player::{self, Contestant};
 use super::report::{Failure, Report, counted, wrapped};
 use super::{cluster, sweep};
+use crate::cli::game_name::GameName;
+use crate::trial::missing::{Missing, look_for_rules};
 pub use order::Order;
 
 /// For each of the two players of each game.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyground::{
-    AnyGame, Backend, Game, GameName, RecordFormat, RecordedRules, RuleFile, TreeGame, WithGame,
+    AnyGame, Backend, Game, RecordFormat, RecordedRules, RuleFile, TreeGame, WithGame,
 };
 use sha2::{Digest, Sha256};
 
@@ -11,6 +11,7 @@ use super::args::StartArgs;
 use super::output::Output;
 use super::record::Opened;
 use super::report::Failure;
+use crate::cli::game_name::GameName;
 
 /// The option by which a rule file lets a game go on where a player could have claimed a draw.
 pub const DRAW_RULES: &str = "draw_rules";

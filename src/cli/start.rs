@@ -3,6 +3,7 @@
 use plyground::{
     Game, Line, Move, MoveError, RecordInfo, limits, line_position_text, read_position,
 };
+use plyground_formats::record::play_typed;
 
 use super::Session;
 use super::args::StartArgs;
@@ -75,7 +76,7 @@ impl<'g, G: Game> Start<'g, G> {
             }
             for text in word.split(',').filter(|text| !text.is_empty()) {
                 let place = format!("in --only: `{text}`");
-                self.line.play_text(text).map_err(|error| refusal(&place, text, error))?;
+                play_typed(&mut self.line, text).map_err(|error| refusal(&place, text, error))?;
                 moves.extend(self.line.undo());
             }
         }
@@ -95,7 +96,16 @@ impl<'g, G: Game> Start<'g, G> {
 fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Failure> {
     let place = format!("in --moves: move {}, `{text}`,", line.moves().len() + 1);
     expect_room(&place, line.moves().len())?;
-    line.play_text(text).map_err(|error| refusal(&place, text, error))
+    // Moves may be numbered, as in `1. e4 e5` or `1...e5`.
+    let unnumbered = text.split_once('.').filter(|(number, _)| number.parse::<u32>().is_ok());
+    let played = match (play_typed(line, text), unnumbered) {
+        (Err(MoveError::Illegal(_)), Some((_, rest))) => match rest.trim_start_matches('.') {
+            "" => Ok(()),
+            rest => play_typed(line, rest),
+        },
+        (played, _) => played,
+    };
+    played.map_err(|error| refusal(&place, text, error))
 }
 
 /// Refuses a move after `played` others, if that is too many.

@@ -1,6 +1,9 @@
 //! `uci`.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, ErrorKind, IsTerminal};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use clap::Args;
 use plyground::{AnyGame, Game, Settings, WithGame};
@@ -11,9 +14,10 @@ use super::args::Global;
 use super::output::Output;
 use super::player::{self, Contestant};
 use super::report::{Failure, Report, Status};
+use super::source::DRAW_RULES;
 
-/// The option of a rule file that turns its draws by rule off.
-const DRAW_RULES: &str = "draw_rules";
+/// Some interfaces wait a moment for a banner before they speak.
+const GREETING: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct UciArgs {
@@ -23,6 +27,23 @@ pub struct UciArgs {
     /// The method, and limits that hold on top of those of each `go`
     #[arg(long, default_value = "auto")]
     player: String,
+}
+
+/// Whether standard input begins with `uci`, which is left there to be read. Many interfaces can't
+/// give a program arguments.
+pub fn is_greeted() -> bool {
+    if io::stdin().is_terminal() {
+        return false;
+    }
+    let (tell, hear) = mpsc::channel();
+    thread::spawn(move || {
+        let greets = |start: &[u8]| {
+            let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
+            start.trim_ascii_start().starts_with(b"uci")
+        };
+        tell.send(io::stdin().lock().fill_buf().is_ok_and(greets))
+    });
+    hear.recv_timeout(GREETING).unwrap_or(false)
 }
 
 pub fn run(args: &UciArgs, global: &Global, _: Output) -> Result<Report, Failure> {

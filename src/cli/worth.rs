@@ -1,6 +1,6 @@
 //! Values in words that tell a proof from a guess, and in JSON.
 
-use plyground::{Analysis, Game, Score};
+use plyground::{Analysis, Evaluation, Game};
 use serde_json::{Value as Json, json};
 
 use super::report::{counted, has_no_margins, number, shares_a_sum};
@@ -8,7 +8,7 @@ use super::report::{counted, has_no_margins, number, shares_a_sum};
 /// A value, and what is proved of it.
 #[derive(Clone, Copy)]
 pub struct Worth {
-    pub value: Score,
+    pub value: Evaluation,
     pub proven: bool,
     pub distance: Option<u32>,
 }
@@ -20,9 +20,9 @@ impl Worth {
 
     pub fn text<G: Game>(self, game: &G) -> String {
         let payoff = match self.value {
-            Score::Payoff(payoff) => payoff,
-            Score::WinRate(rate) => return format!("win rate {:.1}%", 100.0 * rate),
-            Score::MeanPayoff(mean) => return format!("mean payoff {mean:+.2}"),
+            Evaluation::Payoff(payoff) => payoff,
+            Evaluation::WinRate(rate) => return format!("win rate {:.1}%", 100.0 * rate),
+            Evaluation::MeanPayoff(mean) => return format!("mean payoff {mean:+.2}"),
             other => return format!("estimate {:+}", other.number(game)),
         };
         let margin = match (payoff, self.proven) {

@@ -34,7 +34,8 @@ impl Builtin {
 
     /// The same game, without optional instructions.
     #[must_use]
-    pub fn baseline(self) -> Builtin {
+    #[cfg(all(feature = "rules", feature = "plugins"))]
+    pub(crate) fn baseline(self) -> Builtin {
         match self {
             Builtin::Reversi(_) => Builtin::Reversi(Reversi::baseline()),
             portable => portable,

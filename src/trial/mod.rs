@@ -8,6 +8,8 @@ mod advice;
 mod examine;
 mod games;
 mod hunt;
+#[cfg(feature = "cli")]
+pub mod missing;
 mod promises;
 #[cfg(feature = "rules")]
 mod rules;
@@ -17,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 #[cfg(feature = "rules")]
-pub use rules::{look_for_rules, try_out_rules};
+pub use rules::check_rules;
 
 use crate::{Fault, Game, Place, Rng, RuleInfo, Tally};
 
@@ -84,27 +86,13 @@ impl FindingKind {
 /// use std::sync::atomic::AtomicBool;
 ///
 /// use plyground::native::Reversi;
-/// use plyground::trial::try_out;
+/// use plyground::check;
 ///
-/// let trial = try_out(&Reversi::new(), 0, &AtomicBool::new(false));
+/// let trial = check(&Reversi::new(), 0, &AtomicBool::new(false));
 /// assert!(trial.faults.is_empty() && trial.warnings.is_empty());
 /// ```
-pub fn try_out<G: Game>(game: &G, seed: u64, stop: &AtomicBool) -> Trial {
+pub fn check<G: Game>(game: &G, seed: u64, stop: &AtomicBool) -> Trial {
     Tester::new(game, seed, stop).run(|_| ())
-}
-
-/// What a search for some rules found. Those that it doesn't name were legal somewhere.
-#[doc(hidden)]
-#[derive(Clone, Debug, Default)]
-pub struct Missing {
-    /// The rules that were legal only with other values of the options.
-    pub elsewhere: Vec<String>,
-    /// Those that were legal nowhere.
-    pub nowhere: Vec<String>,
-    /// Whether every position was examined.
-    pub seen_all: bool,
-    /// Whether the search had all of its effort.
-    pub thorough: bool,
 }
 
 /// The most time for each part of a trial. Only slow rules get here before the count of moves.
@@ -169,30 +157,6 @@ impl<'g, G: Game> Tester<'g, G> {
             warnings,
             tally: self.tally,
         }
-    }
-
-    /// Only the search for the rules with these names. `excuse` is as in [`Tester::run`].
-    #[cfg(feature = "rules")]
-    fn look_for(
-        mut self,
-        names: &[String],
-        excuse: impl FnOnce(&mut Vec<RuleInfo>),
-    ) -> Result<Missing, Fault> {
-        self.unused.retain(|rule| names.contains(&rule.name));
-        self.survey_openings();
-        self.hunt(hunt::SHORT);
-        let mut elsewhere = self.unused.clone();
-        excuse(&mut self.unused);
-        elsewhere.retain(|rule| !self.unused.contains(rule));
-        self.hunt(hunt::LONG);
-        let names = |rules: Vec<RuleInfo>| rules.into_iter().map(|rule| rule.name).collect();
-        let missing = Missing {
-            elsewhere: names(elsewhere),
-            nowhere: names(self.unused),
-            seen_all: self.seen_all,
-            thorough: self.effort == 0,
-        };
-        self.faults.into_iter().min_by_key(length).map_or(Ok(missing), Err)
     }
 
     fn warnings(&self) -> Vec<Finding> {

@@ -3,36 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::{Missing, TIME, Tester, Trial, hunt};
-use crate::{Backend, Fault, Game, GameOption, RuleFile, RuleInfo};
+use super::{TIME, Tester, Trial, hunt};
+use crate::{Backend, Game, GameOption, RuleFile, RuleInfo};
 
 /// The most other settings of the options to try.
 const SETTINGS: usize = 16;
 
-/// Like [`try_out`](super::try_out), for a game that was compiled from `rules`. A rule that only
+/// Like [`check`](super::check), for a game that was compiled from `rules`. A rule that only
 /// waits for another value of an option, such as a swap that is switched off, gets no warning.
-pub fn try_out_rules<G: Game>(game: &G, rules: &RuleFile, seed: u64, stop: &AtomicBool) -> Trial {
+pub fn check_rules<G: Game>(game: &G, rules: &RuleFile, seed: u64, stop: &AtomicBool) -> Trial {
     Tester::new(game, seed, stop).run(|unused| excuse(rules, unused, seed, stop))
 }
 
-/// Looks for positions in which the rules with these names are legal, also under other options if
-/// the game was compiled from `rules`.
-#[doc(hidden)]
-pub fn look_for_rules<G: Game>(
-    game: &G,
-    rules: Option<&RuleFile>,
-    names: &[String],
-    seed: u64,
-    stop: &AtomicBool,
-) -> Result<Missing, Fault> {
-    Tester::new(game, seed, stop).look_for(names, |unused| {
-        if let Some(rules) = rules {
-            excuse(rules, unused, seed, stop);
-        }
-    })
-}
-
-fn excuse(rules: &RuleFile, unused: &mut Vec<RuleInfo>, seed: u64, stop: &AtomicBool) {
+pub(super) fn excuse(rules: &RuleFile, unused: &mut Vec<RuleInfo>, seed: u64, stop: &AtomicBool) {
     let (began, options) = (Instant::now(), rules.outline().map(|(_, options)| options));
     for other in other_settings(rules, &options.unwrap_or_default()).iter().take(SETTINGS) {
         if unused.is_empty() || began.elapsed() >= TIME || stop.load(Ordering::Relaxed) {

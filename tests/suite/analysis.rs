@@ -98,7 +98,7 @@ fn alphabeta_gives_minimaxs_value_in_random_positions() {
         });
         random_games(&game, 1, |line| {
             let [slow, fast] = engines.each_mut().map(|engine| {
-                engine.search(line, &false.into(), |_| {}).unwrap().value.number(&game)
+                engine.analyze(line, &false.into(), |_| {}).unwrap().value.number(&game)
             });
             assert_eq!(slow, fast, "{name}: {:?}", line.moves());
         });

@@ -3,9 +3,9 @@
 use std::fs;
 use std::sync::atomic::AtomicBool;
 
-use plyground::trial::try_out;
+use plyground::check;
 use plyground::{
-    Checked, Context, Game, Payoff, Played, Player, Value, View, ViewError, bundled_names,
+    Checked, Context, Game, Payoff, Played, Player, Value, View, ViewError, bundled_games,
 };
 use serde_json::{Value as Json, json};
 
@@ -107,7 +107,7 @@ fn a_rule_may_wait_for_an_option() {
 #[test]
 fn no_seed_gives_a_bundled_game_a_warning() {
     let rare = ["chess", "hex", "morris", "reversi"];
-    for name in bundled_names().filter(|name| rare.contains(name)) {
+    for name in bundled_games().filter(|name| rare.contains(name)) {
         for seed in ["1", "2"] {
             assert_eq!(json(&["check", name, "--seed", seed])["warnings"], json!([]), "{name}");
         }
@@ -228,7 +228,7 @@ impl Game for Careless {
 #[test]
 fn broken_promises_of_the_trait_are_faults() {
     let stop = &AtomicBool::new(false);
-    let sound = try_out(&Careless(""), 0, stop);
+    let sound = check(&Careless(""), 0, stop);
     assert!(sound.faults.is_empty() && sound.warnings.is_empty(), "{sound:?}");
     for (promise, moves) in [
         ("payoff_bounds", 5),
@@ -240,7 +240,7 @@ fn broken_promises_of_the_trait_are_faults() {
         ("action_index", 0),
         ("count_moves", 0),
     ] {
-        let faults = try_out(&Careless(promise), 0, stop).faults;
+        let faults = check(&Careless(promise), 0, stop).faults;
         assert!(faults.len() == 1 && faults[0].message.contains(promise), "{promise}: {faults:?}");
         assert_eq!(faults[0].moves.as_ref().unwrap().len(), moves, "{faults:?}");
     }

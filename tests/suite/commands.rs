@@ -180,7 +180,7 @@ fn check_reports_all_mistakes_with_their_places() {
 
 #[test]
 fn check_passes_every_bundled_game() {
-    for name in plyground::bundled_names() {
+    for name in plyground::bundled_games() {
         let checked = json(&["check", name]);
         assert_eq!(
             [&checked["ok"], &checked["problems"], &checked["warnings"]],
@@ -265,4 +265,20 @@ fn escape_codes_never_reach_the_terminal() {
             "{run:?}"
         );
     }
+}
+
+#[test]
+fn chess_moves_may_be_typed_as_players_write_them() {
+    let position = |moves| json(&["show", "chess", "--moves", moves])["position"].clone();
+    let own = position("e2e4 d7d5 e4d5 g8f6 g1f3 f6d5 f1b5 c7c6 e1g1");
+    assert_eq!(position("1. e4 d5 2.exd5 2...nf6 3. Nf3 Nxd5 4. Bb5+! c6 5. O-O"), own);
+    failure(&["show", "chess", "--moves", "1. e4 Ne4"], 1, "move 2, `Ne4`, is not legal");
+    failure(&["show", "chess", "--moves", "Nf3 a6 d4 a5 Nd2"], 1, "`Nd2`, is not legal");
+    assert_eq!(
+        json(&["analyze", "chess", "--only=Nf3", "--player=minimax:depth=1"])["best"],
+        "g1f3"
+    );
+    let typed =
+        crate::support::run_typing(&["play", "chess", "--second=human", "--json"], b"e4\nNc6\n");
+    assert_eq!(typed.json()["moves"], json!(["e2e4", "b8c6"]));
 }

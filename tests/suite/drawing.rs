@@ -1,6 +1,6 @@
 //! Boards as text and SVG.
 
-use plyground::{Colour, Picture, bundled_names};
+use plyground::{Colour, Picture, bundled_games};
 
 use crate::support::{compile, line_at, load};
 
@@ -50,7 +50,7 @@ fn the_letters_of_a_new_game_are_explained() {
 
 #[test]
 fn every_game_is_drawn_in_all_three_ways() {
-    for name in bundled_names() {
+    for name in bundled_games() {
         let game = load(name);
         let line = line_at(&game, "", "");
         let picture = Picture::new(&line);

@@ -22,7 +22,7 @@ const OPTIONS: &[(&str, &[(&str, &str)])] = &[
 ];
 
 fn rule_files() -> impl Iterator<Item = (RuleFile, Oracle)> {
-    let plain = plyground::bundled_names().map(|name| (name, &[][..]));
+    let plain = plyground::bundled_games().map(|name| (name, &[][..]));
     plain.chain(OPTIONS.iter().copied()).map(|(name, options)| {
         let file = RuleFile::bundled(name).unwrap();
         let pairs: Vec<_> =

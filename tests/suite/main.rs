@@ -6,12 +6,18 @@ mod authoring;
 mod classic;
 mod commands;
 mod compare;
+#[cfg(unix)]
+mod docs;
 mod drawing;
 mod engines;
 mod faults;
 mod formatting;
+mod frozen;
 mod games;
 mod gtp;
+mod layers;
+#[cfg(target_os = "linux")]
+mod limits;
 mod matches;
 mod modules;
 mod more_games;

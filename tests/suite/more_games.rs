@@ -56,8 +56,7 @@ fn perft_matches_openspiel() {
     let stop = AtomicBool::new(false);
     for [name, options, moves, depth, leaves] in rows() {
         let (game, _) = &GAMES[&(name, options)];
-        let found = line_at(game, "", moves)
-            .ask(|game, at, cx| perft(game, at, depth.parse().unwrap(), &stop, cx));
+        let found = perft(&line_at(game, "", moves), depth.parse().unwrap(), &stop);
         assert_eq!(found, Ok(Some(leaves.parse().unwrap())), "{name}:{options} after `{moves}`");
     }
 }

@@ -3,9 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use plyground::native::{Builtin, Connect4, Reversi, TicTacToe};
-use plyground::{
-    Buffers, Cell, Context, Game, Line, Piece, Player, Rng, Tally, Value, View, perft,
-};
+use plyground::{Buffers, Cell, Game, Line, Piece, Player, Rng, Tally, Value, View, perft};
 use plyground_testkit::{agree, conformance};
 
 use crate::support::{failure, json, legal, load};
@@ -86,7 +84,7 @@ fn they_agree_on_positions_that_were_set_up() {
 }
 
 fn leaves<G: Game>(line: &Line<'_, G>) -> Option<u64> {
-    perft(line.game(), line.state(), 3, &AtomicBool::new(false), &mut Context::default()).unwrap()
+    perft(line, 3, &AtomicBool::new(false)).unwrap()
 }
 
 #[test]

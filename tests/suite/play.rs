@@ -62,7 +62,7 @@ fn a_move_may_be_named_like_a_command() {
 
 #[test]
 fn a_game_between_programs_replays_to_its_payoff() {
-    for name in plyground::bundled_names() {
+    for name in plyground::bundled_games() {
         let played =
             json(&["play", name, "--first", "random", "--second", "auto:nodes=30", "--seed", "3"]);
         let moves: Vec<_> =

@@ -5,11 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use plyground::{Game, Line, Plugin, perft};
-use plyground_testkit::conformance;
+use plyground_testkit::{conformance, outside};
 
-use crate::support::{Folder, Run, compile, failure, json, program, run};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::{Folder, ROOT, Run, compile, failure, json, program, run};
 
 /// Compiles C with the header that the program prints.
 fn cc(folder: &Folder, source: &str, name: &str, flags: &[&str]) -> String {
@@ -52,10 +50,7 @@ fn load(path: &str, options: &[(&str, &str)]) -> Plugin {
 }
 
 fn leaves<G: Game>(game: &G, depth: usize) -> u64 {
-    Line::new(game)
-        .ask(|game, state, cx| perft(game, state, depth, &false.into(), cx))
-        .unwrap()
-        .unwrap()
+    perft(&Line::new(game), depth, &false.into()).unwrap().unwrap()
 }
 
 /// Every command and every method takes the game.
@@ -212,5 +207,47 @@ fn impossible_answers_are_refused() {
         let game = format!("{path}:sin={sin}");
         failure(&[&[command[0], &game], &command[1..]].concat(), 1, part);
         assert_eq!(run(&["check", &game, "--json"]).json()["ok"], false, "{sin}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_c_boundary_is_clean_under_valgrind() {
+    let Some(valgrind) = outside::program("valgrind") else { return };
+    let folder = Folder::new();
+    let (module, unruly) =
+        (folder.path("kalah.so"), cc(&folder, "tests/data/unruly.c", "u.so", &[]));
+    json(&["build", "kalah:stock=1", "-o", &module]);
+    let run = |args: &[&str], status| {
+        let mut command = Command::new(&valgrind);
+        command.arg(format!("--suppressions={ROOT}/tests/data/valgrind.supp"));
+        command.args([
+            "-q",
+            "--error-exitcode=99",
+            "--leak-check=full",
+            "--show-leak-kinds=definite",
+        ]);
+        command.args(["--errors-for-leak-kinds=definite", env!("CARGO_BIN_EXE_plyground")]);
+        let done = Run::from(command.args(args).output().unwrap());
+        assert_eq!(done.status, status, "{args:?}: {}", done.err);
+    };
+    for game in [tapatan(&folder), format!("{}:size=2", squares()), module] {
+        let position = json(&["show", &game])["position"].as_str().unwrap().to_owned();
+        let players = [
+            "alphabeta:depth=2,memory=1",
+            "mcts:playouts=9,rave=9,memory=1",
+            "montecarlo:playouts=20",
+        ];
+        run(
+            &[
+                &["match", &game, "--position", &position, "--games=1", "--max-moves=8"][..],
+                &players,
+            ]
+            .concat(),
+            0,
+        );
+    }
+    for sin in ["growing_count", "long_text", "nesting", "fault"] {
+        run(&["show", &format!("{unruly}:sin={sin}"), "--moves=2"], 1);
     }
 }

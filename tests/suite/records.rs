@@ -15,7 +15,7 @@ const RACE: &str = "game \"Race\"\noption goal = 5\nplayers A, B\nvar n = 0\n\
 #[test]
 fn a_saved_game_opens_as_it_ended() {
     let folder = Folder::new();
-    let bundled = plyground::bundled_names().map(|name| (name, "record"));
+    let bundled = plyground::bundled_games().map(|name| (name, "record"));
     let others = [
         ("go:size=5,komi=0.5", "record"),
         ("native:reversi", "game.txt"),
@@ -32,7 +32,10 @@ fn a_saved_game_opens_as_it_ended() {
     ];
     for (number, (game, extension)) in bundled.chain(others).enumerate() {
         let path = folder.path(&format!("{number}.{extension}"));
-        let played = json(&[&["play", game, "--save", &path], &RANDOM[..]].concat());
+        // SAN is written anew after each move, which is slow in a long game of many pieces.
+        let start = if extension == "PGN" { "r3k3/1P6/8/8/8/8/6p1/4K2R w Kq - 0 1" } else { "" };
+        let play = ["play", game, "--save", &path, "--position", start];
+        let played = json(&[&play[..], &RANDOM[..]].concat());
         for shown in [json(&["show", "--record", &path]), json(&["show", game, "--record", &path])]
         {
             assert_eq!(shown["record"]["moves"], played["moves"], "{game} as {extension}");

@@ -36,8 +36,7 @@ fn check_perft(backend: Backend, most_leaves: u64) {
         });
         assert_eq!(game.backend(), backend);
         let stop = AtomicBool::new(false);
-        let found =
-            line_at(game, position, moves).ask(|game, at, cx| perft(game, at, depth, &stop, cx));
+        let found = perft(&line_at(game, position, moves), depth, &stop);
         if found != Ok(Some(leaves)) {
             wrong.push(format!("{row:?} gave {found:?}"));
         }
@@ -104,7 +103,7 @@ fn minimax_counts_the_articles_nodes_and_alphabeta_beats_its_total() {
         let [minimax, plain, tuned] = kinds.map(|(method, plain)| {
             let mut settings = Settings::new(method);
             (settings.limits.depth, settings.plain) = (Some(6), plain);
-            Engine::new(&game, settings).search(&line, &false.into(), |_| {}).unwrap()
+            Engine::new(&game, settings).analyze(&line, &false.into(), |_| {}).unwrap()
         });
         assert_eq!(minimax.nodes.to_string(), row[1], "{row:?}");
         assert_eq!([plain.value, tuned.value], [minimax.value; 2], "{row:?}");

@@ -10,7 +10,7 @@ fn search<G: Game>(line: &Line<'_, G>, selective: bool, nodes: u64) -> Analysis<
     let mut settings = Settings::new(Method::AlphaBeta);
     (settings.selective, settings.threads) = (selective, Some(1));
     settings.limits.nodes = Some(nodes);
-    Engine::new(line.game(), settings).search(line, &AtomicBool::new(false), |_| {}).unwrap()
+    Engine::new(line.game(), settings).analyze(line, &AtomicBool::new(false), |_| {}).unwrap()
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn guided_playouts_answer_next_to_the_last_move() {
         (settings.objective, settings.threads) = (Some(Objective::Payoff), Some(1));
         settings.limits.playouts = Some(600);
         let mut engine = Engine::new(&game, settings);
-        let found = engine.search(&Line::new(&game), &AtomicBool::new(false), |_| {}).unwrap();
+        let found = engine.analyze(&Line::new(&game), &AtomicBool::new(false), |_| {}).unwrap();
         found.value.number(&game)
     });
     assert!(even < 6.0 && urged > 18.0, "{even} {urged}");

@@ -281,3 +281,21 @@ fn blocks_that_make_no_sense_are_refused() {
     let long = format!("{RULES}{}", "def a = 1 + 2\n".repeat(3000));
     studio.fails("read-blocks", json!({ "text": long }), "the limit is 10000");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_stays_flat_over_a_thousand_compiles() {
+    let Some(studio) = Studio::start(&[]) else { return };
+    let kib_after = |numbers: std::ops::Range<u32>| -> u64 {
+        for number in numbers {
+            let text = format!("players A, B\nmove go {{ finish({number}) }}");
+            let rules = json!({ "kind": "text", "name": "a", "text": text, "options": {} });
+            studio.done("game", json!({ "rules": rules }));
+        }
+        let status = fs::read_to_string(format!("/proc/{}/status", studio.child.id())).unwrap();
+        status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let (early, late) = (kib_after(0..200), kib_after(200..1000));
+    // One page of code that is never freed would be 3,200 KiB.
+    assert!(late < early + 2500, "{early} KiB grew to {late}");
+}

@@ -8,6 +8,8 @@ use plyground::{Backend, Game, Line, Rng, RuleFile, RuleGame, read_position};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
 /// What one run of the program did.
 #[derive(Debug)]
 pub struct Run {

@@ -38,3 +38,10 @@ fn every_kind_of_game_answers_a_piped_search() {
         assert!(run.status == 1 && run.out.is_empty() && run.err.starts_with("error"), "{run:?}");
     }
 }
+
+#[test]
+fn an_interface_needs_to_give_no_arguments() {
+    let said = crate::support::run_typing(&[], b"uci\r\nposition startpos\r\ngo depth 1\r\n");
+    assert!(said.status == 0 && said.out.contains("uciok") && said.out.contains("bestmove"));
+    assert_eq!(crate::support::run_typing(&[], b"hello\n").status, 2);
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use plyground_core::{Fault, Game, Line, Rng, legal_actions, limits};
-use plyground_search::{Engine, Method, Objective, Settings, Value};
+use plyground_search::{Engine, Evaluation, Method, Objective, Settings};
 
 /// Openings are at first just long enough for about this many.
 const VARIETY: f64 = 1000.0;
@@ -155,9 +155,9 @@ fn winner<G: Game>(line: &Line<'_, G>, stop: &AtomicBool) -> Result<Option<i64>,
     let mut settings = Settings::new(Method::AlphaBeta);
     (settings.threads, settings.memory) = (Some(1), 1 << 20);
     (settings.objective, settings.limits.nodes) = (Some(Objective::Outcome), Some(PROOF_NODES));
-    let analysis = Engine::new(line.game(), settings).search(line, stop, |_| {})?;
+    let analysis = Engine::new(line.game(), settings).analyze(line, stop, |_| {})?;
     Ok(match analysis.value {
-        Value::Payoff(payoff) => Some(payoff.signum() * line.to_move().sign()),
+        Evaluation::Payoff(payoff) => Some(payoff.signum() * line.to_move().sign()),
         _ => None,
     })
 }

@@ -31,6 +31,7 @@ impl Context {
 
     /// The history, for a game that plays on by itself in [`Game::playouts`].
     #[inline]
+    #[doc(hidden)]
     pub fn history_mut(&mut self) -> &mut History {
         &mut self.history
     }
@@ -79,6 +80,7 @@ impl Context {
     /// Puts `action` of `from` before the trail of the waiting fault. Call it at each level on
     /// the way out, with `ends_move` false if the action left its player in mid-move.
     #[cold]
+    #[doc(hidden)]
     pub fn blame<G: Game + ?Sized>(
         &mut self,
         proof: Faulted,

@@ -57,18 +57,21 @@ impl Fault {
     }
 
     /// The fault for a move that goes past [`limits::STEPS_PER_MOVE`].
+    #[doc(hidden)]
     pub fn endless_move() -> Fault {
         let limit = limits::STEPS_PER_MOVE;
         Fault::new(format!("a move goes on past the limit of {limit} steps in one move"))
     }
 
     /// The fault for a position that goes past [`limits::ACTIONS_PER_POSITION`].
+    #[doc(hidden)]
     pub fn too_many_actions() -> Fault {
         let limit = limits::ACTIONS_PER_POSITION;
         Fault::new(format!("there are more moves than the limit of {limit} in one position"))
     }
 
     /// Puts earlier text before the trail: whole moves, or else the first steps of its first move.
+    #[doc(hidden)]
     pub fn prepend(&mut self, text: &str, ends_move: bool) {
         let gap = if ends_move && !text.is_empty() && !self.trail.is_empty() { " " } else { "" };
         self.trail = format!("{text}{gap}{}", self.trail);

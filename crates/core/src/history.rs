@@ -51,17 +51,20 @@ impl History {
 
     /// The keys so far, oldest first.
     #[inline]
+    #[doc(hidden)]
     pub fn keys(&self) -> impl Iterator<Item = u64> {
         self.entries.iter().map(|entry| entry.key)
     }
 
     /// Whether no key has been noted, as in every game without rules on repetition.
+    #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
     /// Notes a position by the keys that its game gives.
     #[inline]
+    #[doc(hidden)]
     pub fn push(&mut self, repetition_key: Option<u64>, board_key: Option<u64>) {
         // The board key goes last, where `returns_to` looks for it.
         if let Some(key) = repetition_key {
@@ -84,6 +87,7 @@ impl History {
 
     /// The present, to go back to with [`History::rewind`].
     #[inline]
+    #[doc(hidden)]
     pub fn mark(&self) -> Mark {
         Mark(self.entries.len())
     }
@@ -91,6 +95,7 @@ impl History {
     /// A hash of the keys noted since `mark`, or of all without one. It ignores their order, and the
     /// digests of the parts of a history add up, wrapping, to that of the whole.
     #[inline]
+    #[doc(hidden)]
     pub fn digest(&self, since: Option<Mark>) -> u64 {
         let entries = self.entries.iter().skip(since.map_or(0, |mark| mark.0));
         entries.fold(0, |sum, entry| sum.wrapping_add(crate::hash_of(&entry.key)))
@@ -98,6 +103,7 @@ impl History {
 
     /// Forgets everything since `mark`.
     #[inline]
+    #[doc(hidden)]
     pub fn rewind(&mut self, mark: Mark) {
         for entry in self.entries.iter().skip(mark.0).rev() {
             self.newest[entry.key as usize % BUCKETS] = entry.older;

@@ -58,6 +58,13 @@ impl<G: Game + ?Sized> Clone for Line<'_, G> {
     }
 }
 
+impl<G: Game + ?Sized> fmt::Debug for Line<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let texts: Vec<_> = self.moves.iter().map(|played| &played.text).collect();
+        f.debug_struct("Line").field("moves", &texts).field("state", self.state()).finish()
+    }
+}
+
 impl<'g, G: Game + ?Sized> Line<'g, G> {
     /// A game at its start.
     pub fn new(game: &'g G) -> Self {
@@ -82,6 +89,7 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
 
     /// A line that starts at the current position and keeps its history. Unlike a clone, it copies
     /// no moves and states, so it is cheap in a long game.
+    #[doc(hidden)]
     pub fn onward(&self) -> Self {
         let (states, cx) = (vec![self.state().clone()], self.cx.clone());
         Line { game: self.game, states, moves: Vec::new(), marks: Vec::new(), cx }
@@ -113,6 +121,7 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
     }
 
     /// The context of the current position. A search takes a copy for each thread.
+    #[doc(hidden)]
     pub fn context(&self) -> &Context {
         &self.cx
     }
@@ -137,6 +146,7 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
     }
 
     /// Puts the moves so far before the trail of a fault met further on.
+    #[doc(hidden)]
     pub fn trace(&self, mut fault: Fault) -> Fault {
         let texts: Vec<&str> = self.moves.iter().map(|played| played.text.as_str()).collect();
         fault.prepend(&texts.join(" "), true);
@@ -155,6 +165,7 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
 
     /// Faults if legal moves have an empty or a shared text, so that a text would name no move.
     /// It looks at the first 10,000 only, since moves of many steps can be too many to list.
+    #[doc(hidden)]
     pub fn check_texts(&mut self) -> Result<(), Fault> {
         self.ask(|game, state, cx| crate::moves::first_moves(game, state, 10_000, cx)).map(drop)
     }
@@ -171,6 +182,7 @@ impl<'g, G: Game + ?Sized> Line<'g, G> {
     }
 
     /// Like [`Line::play`], but only says whether the move was legal, without listing the others.
+    #[doc(hidden)]
     pub fn try_play(&mut self, actions: &[G::Action]) -> Result<bool, Fault> {
         let played = self.ask(|game, state, cx| follow(game, state, actions, cx))?;
         let Some((text, state)) = played else { return Ok(false) };

@@ -15,6 +15,7 @@ const MAX_LISTED: usize = 200;
 
 /// Whether a problem stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// It does.
     Error,
@@ -45,6 +46,7 @@ impl Problem {
     }
 
     /// How many characters of its line it is about, from its place on.
+    #[doc(hidden)]
     pub fn length(&self) -> usize {
         self.place.as_ref().map_or(0, |at| at.source_line[self.marked.clone()].chars().count())
     }
@@ -91,6 +93,7 @@ pub struct Problems(Vec<Problem>);
 
 impl Problems {
     /// One error at a place.
+    #[doc(hidden)]
     pub fn error(
         source: &Source,
         span: Span,

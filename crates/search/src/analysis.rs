@@ -9,7 +9,7 @@ use crate::Method;
 /// How good a position is for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Value {
+pub enum Evaluation {
     /// A payoff in counted units. It is exact if [`Analysis::proven`]; otherwise it is a win of at
     /// least this much or a loss of at least this much, as [`Analysis::bounds`] shows.
     Payoff(Payoff),
@@ -24,22 +24,26 @@ pub enum Value {
     Opinion(f64),
 }
 
-impl Value {
+impl Evaluation {
     /// `payoff`, `estimate` or `win_rate`. A mean payoff is an estimate.
     pub fn kind(self) -> &'static str {
         match self {
-            Value::Payoff(_) => "payoff",
-            Value::Estimate(_) | Value::MeanPayoff(_) | Value::Opinion(_) => "estimate",
-            Value::WinRate(_) => "win_rate",
+            Evaluation::Payoff(_) => "payoff",
+            Evaluation::Estimate(_) | Evaluation::MeanPayoff(_) | Evaluation::Opinion(_) => {
+                "estimate"
+            }
+            Evaluation::WinRate(_) => "win_rate",
         }
     }
 
     /// The value in the units that players see.
     pub fn number<G: Game + ?Sized>(self, game: &G) -> f64 {
         match self {
-            Value::Payoff(payoff) => game.payoff_number(payoff),
-            Value::Estimate(estimate) => estimate.into(),
-            Value::WinRate(number) | Value::MeanPayoff(number) | Value::Opinion(number) => number,
+            Evaluation::Payoff(payoff) => game.payoff_number(payoff),
+            Evaluation::Estimate(estimate) => estimate.into(),
+            Evaluation::WinRate(number)
+            | Evaluation::MeanPayoff(number)
+            | Evaluation::Opinion(number) => number,
         }
     }
 }
@@ -51,7 +55,7 @@ pub struct Analysis<A> {
     /// The move to play. It is `None` only if the game is over; the value is then its payoff.
     pub best: Option<Move<A>>,
     /// How good the position is.
-    pub value: Value,
+    pub value: Evaluation,
     /// Whether the value is the exact payoff, resting on no estimate or move cap.
     pub proven: bool,
     /// What is proved of the exact payoff. A win by an unknown margin has a positive lower bound.
@@ -70,7 +74,7 @@ pub struct Analysis<A> {
     pub playouts: u64,
     /// Time taken.
     pub seconds: f64,
-    /// The best [`Settings::rank`](crate::Settings::rank) moves, best first. Those that a limit
+    /// The best [`Settings::top`](crate::Settings::top) moves, best first. Those that a limit
     /// left unsearched are missing.
     pub moves: Vec<RankedMove<A>>,
     /// The trap that `best` sets, if [`Settings::traps`](crate::Settings::traps) found one.
@@ -83,11 +87,11 @@ pub struct Analysis<A> {
 #[non_exhaustive]
 pub struct Trap {
     /// The move's value against the best defence. Only a risk makes it less than the position's.
-    pub value: Value,
+    pub value: Evaluation,
     /// Whether that is the exact payoff.
     pub proven: bool,
     /// The mean value after the likely replies.
-    pub mean: Value,
+    pub mean: Evaluation,
     /// How many replies look best to that opponent.
     pub likely_replies: usize,
     /// Those of them that give something away, the worst first. There is at least one.
@@ -101,7 +105,7 @@ pub struct Mistake {
     /// Its text.
     pub reply: String,
     /// The value after it, for the player who set the trap.
-    pub value: Value,
+    pub value: Evaluation,
     /// Whether that is the exact payoff.
     pub proven: bool,
     /// For a proved win or loss, the whole moves to the end, from the trap's own move on.
@@ -117,7 +121,7 @@ pub struct RankedMove<A> {
     /// The move.
     pub play: Move<A>,
     /// How good it is for the player who makes it.
-    pub value: Value,
+    pub value: Evaluation,
     /// Whether the value is the exact payoff.
     pub proven: bool,
     /// What is proved of the exact payoff.

@@ -75,6 +75,7 @@ impl<G: Game> Hints<G> {
 
     /// What the cheapest piece that moves adds to an estimate, once [`Evaluator::prepare`] has
     /// found that material matters.
+    #[doc(hidden)]
     pub fn cheapest_piece(&self) -> Option<i32> {
         self.material.least_worth()
     }

@@ -29,7 +29,7 @@ mod task;
 mod trace;
 mod traps;
 
-pub use analysis::{Analysis, Mistake, RankedMove, Trap, Value};
+pub use analysis::{Analysis, Evaluation, Mistake, RankedMove, Trap};
 pub use clock::Clock;
 pub use engine::Engine;
 pub use evaluate::{Evaluator, Hints};

@@ -4,7 +4,7 @@
 
 use plyground_core::{Checked, Context, Fault, Game};
 
-use crate::{Analysis, Method, Settings, Value};
+use crate::{Analysis, Evaluation, Method, Settings};
 
 /// A function that says how good a position is for the player to move.
 pub struct Opinion<G: Game>(Box<Function<G>>);
@@ -45,10 +45,10 @@ pub fn fit_to_opinion(settings: &mut Settings) -> Result<(), &'static str> {
 pub fn restore_opinions<A>(analysis: &mut Analysis<A>) {
     let ranked = analysis.moves.iter_mut().map(|ranked| &mut ranked.value);
     for value in ranked.chain([&mut analysis.value]) {
-        if let Value::Estimate(bits) = *value {
+        if let Evaluation::Estimate(bits) = *value {
             let number = f32::from_bits(bits.unsigned_abs()).copysign(bits as f32);
             // By way of its digits, 0.1 stays 0.1.
-            *value = Value::Opinion(number.to_string().parse().unwrap_or(number.into()));
+            *value = Evaluation::Opinion(number.to_string().parse().unwrap_or(number.into()));
         }
     }
 }

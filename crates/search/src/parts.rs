@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use plyground_core::{Fault, Game, Line, Move, Payoff};
 
 use crate::report::Finding;
-use crate::{Analysis, Method, RankedMove, Settings, Value, crew};
+use crate::{Analysis, Evaluation, Method, RankedMove, Settings, crew};
 
 /// What one part found. It is plain data, and has moves as text.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +43,8 @@ struct Mean {
 impl Part {
     /// The settings for part `index` of `parts`, but for its seed and its time.
     pub fn settings(whole: &Settings, index: u64, parts: u64) -> Settings {
-        let rank = if parts == 1 { whole.rank.max(1) } else { usize::MAX };
-        let mut settings = Settings { threads: Some(1), rank, ..whole.clone() };
+        let top = if parts == 1 { whole.top.max(1) } else { usize::MAX };
+        let mut settings = Settings { threads: Some(1), top, ..whole.clone() };
         for limit in [&mut settings.limits.playouts, &mut settings.limits.nodes] {
             *limit = limit.map(|all| crew::share(all, index, parts));
         }
@@ -57,8 +57,8 @@ impl Part {
             line: ranked.line,
             playouts: ranked.playouts,
             mean: match ranked.value {
-                Value::WinRate(number) => Some(Mean { number, is_win_rate: true }),
-                Value::MeanPayoff(number) => Some(Mean { number, is_win_rate: false }),
+                Evaluation::WinRate(number) => Some(Mean { number, is_win_rate: true }),
+                Evaluation::MeanPayoff(number) => Some(Mean { number, is_win_rate: false }),
                 _ => None,
             },
             bounds: ranked.bounds.into_inner(),
@@ -86,7 +86,7 @@ impl Part {
 
         let legal = line.onward().legal_moves().map_err(|fault| line.trace(fault))?;
         let legal: HashMap<_, _> = legal.iter().map(|play| (&play.text, play)).collect();
-        let ranked = moves.iter().take(whole.rank.max(1)).map(|Total { count, .. }| {
+        let ranked = moves.iter().take(whole.top.max(1)).map(|Total { count, .. }| {
             let refused = || line.trace(Fault::new("the rules refuse a move that they offered"));
             Ok(count.ranked(legal.get(&count.line[0]).ok_or_else(refused)?))
         });
@@ -96,7 +96,7 @@ impl Part {
         let mean = Some(Mean { number: reward(&moves[0]), is_win_rate: rates });
         let root = Count { bounds: (best.bounds.0, most), mean, ..best.clone() };
         let play = ranked[0].play.clone();
-        ranked.truncate(whole.rank);
+        ranked.truncate(whole.top);
         Ok(Analysis {
             best: Some(play),
             value: root.value(),
@@ -214,11 +214,11 @@ impl Count {
         self.mean.map_or(worth(game, proved, as_rate), |mean| mean.number)
     }
 
-    fn value(&self) -> Value {
+    fn value(&self) -> Evaluation {
         let guess = match self.mean {
-            Some(Mean { number, is_win_rate: true }) => Value::WinRate(number),
-            Some(Mean { number, .. }) => Value::MeanPayoff(number),
-            None => Value::Estimate(0),
+            Some(Mean { number, is_win_rate: true }) => Evaluation::WinRate(number),
+            Some(Mean { number, .. }) => Evaluation::MeanPayoff(number),
+            None => Evaluation::Estimate(0),
         };
         let nothing = Finding::<()>::nothing(Method::Mcts, self.bounds);
         Finding { guess, distance: self.distance, ..nothing }.value()

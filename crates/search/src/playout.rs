@@ -10,7 +10,7 @@ use plyground_core::{Buffers, Context, Game, Payoff, Player, Rng, Tally, limits}
 use crate::halt::{Going, Halt, Halted};
 use crate::nearby::Nearby;
 use crate::path::{Path, endless_move, priority, try_action};
-use crate::{Objective, Value};
+use crate::{Evaluation, Objective};
 
 const TRIAL_GAMES: u32 = 8;
 /// The most play between two looks at the signal to stop: in time or, for a search whose result
@@ -288,13 +288,13 @@ pub(crate) fn mean_reward(tally: &Tally, objective: Objective) -> f64 {
 }
 
 /// A mean reward as it is reported.
-pub(crate) fn reward_value<G: Game>(game: &G, mean: f64, objective: Objective) -> Value {
+pub(crate) fn reward_value<G: Game>(game: &G, mean: f64, objective: Objective) -> Evaluation {
     match objective {
-        Objective::Outcome => Value::WinRate((mean.clamp(-1.0, 1.0) + 1.0) / 2.0),
+        Objective::Outcome => Evaluation::WinRate((mean.clamp(-1.0, 1.0) + 1.0) / 2.0),
         Objective::Payoff => {
             let (whole, part) = (mean.floor() as i64, mean - mean.floor());
             let (below, above) = (game.payoff_number(whole), game.payoff_number(whole + 1));
-            Value::MeanPayoff(below + part * (above - below))
+            Evaluation::MeanPayoff(below + part * (above - below))
         }
     }
 }

@@ -7,7 +7,7 @@ use plyground_core::{Fault, Game, Line, Move, MoveError, Payoff, Player};
 use crate::halt::Halt;
 use crate::path::Step;
 use crate::score::{Stakes, Verdict};
-use crate::{Analysis, Method, RankedMove, Value, random};
+use crate::{Analysis, Evaluation, Method, RankedMove, random};
 
 /// How long the texts of a line may take once the search is due to stop.
 const GRACE: Duration = Duration::from_millis(3);
@@ -24,7 +24,7 @@ pub(crate) struct Finding<A> {
     /// The expected play. It may be empty, or stop in mid-move.
     pub steps: Vec<Step<A>>,
     /// The value, unless the bounds say more.
-    pub guess: Value,
+    pub guess: Evaluation,
     pub bounds: (Payoff, Payoff),
     pub distance: Option<u32>,
     pub method: Method,
@@ -39,7 +39,7 @@ pub(crate) struct Finding<A> {
 impl<A> Finding<A> {
     /// The result of no search at all.
     pub fn nothing(method: Method, bounds: (Payoff, Payoff)) -> Self {
-        let (steps, guess, ranking) = (Vec::new(), Value::Estimate(0), Vec::new());
+        let (steps, guess, ranking) = (Vec::new(), Evaluation::Estimate(0), Vec::new());
         Finding { steps, guess, bounds, distance: None, method, depth: 0, ranking, playouts: 0 }
     }
 
@@ -52,17 +52,17 @@ impl<A> Finding<A> {
         stakes: Stakes,
         mover: Player,
     ) -> Self {
-        let guess = Value::Estimate(verdict.score.as_estimate().min(i32::MAX.into()) as i32);
+        let guess = Evaluation::Estimate(verdict.score.as_estimate().min(i32::MAX.into()) as i32);
         let nothing = Finding::nothing(method, stakes.bounds(verdict, mover));
         Finding { steps, guess, distance: verdict.score.end_ply(), depth, ..nothing }
     }
 
     /// The payoff if the bounds name it or the winner, and otherwise the guess.
-    pub fn value(&self) -> Value {
+    pub fn value(&self) -> Evaluation {
         match self.bounds {
-            (least, most) if least == most => Value::Payoff(least),
-            (least @ 1.., _) if self.distance.is_some() => Value::Payoff(least),
-            (_, most @ ..0) if self.distance.is_some() => Value::Payoff(most),
+            (least, most) if least == most => Evaluation::Payoff(least),
+            (least @ 1.., _) if self.distance.is_some() => Evaluation::Payoff(least),
+            (_, most @ ..0) if self.distance.is_some() => Evaluation::Payoff(most),
             _ => self.guess,
         }
     }

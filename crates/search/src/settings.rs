@@ -129,7 +129,7 @@ pub struct Settings {
     pub mcts: MctsSettings,
     /// How many of the best moves to list in [`Analysis::moves`](crate::Analysis::moves): none by
     /// default, and `usize::MAX` for all.
-    pub rank: usize,
+    pub top: usize,
     /// Makes [`Method::AlphaBeta`] the textbook algorithm, in the game's own move order.
     pub plain: bool,
     /// Whether tuned alpha-beta follows noisy moves past its depth, as it does by default.
@@ -162,7 +162,7 @@ impl Default for Settings {
             objective: None,
             seed: 0,
             mcts: MctsSettings::default(),
-            rank: 0,
+            top: 0,
             plain: false,
             quiescence: true,
             selective: true,

@@ -15,5 +15,10 @@ const blocklyMedia: Plugin = {
 // The server embeds one flat folder.
 export default defineConfig({
   plugins: [blocklyMedia],
-  build: { assetsDir: "", modulePreload: false, chunkSizeWarningLimit: 1000 },
+  build: {
+    assetsDir: "",
+    modulePreload: false,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: "licences.txt" },
+  },
 });

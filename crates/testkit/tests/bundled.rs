@@ -50,9 +50,9 @@ fn perft_from_the_start() {
 }
 
 #[test]
-fn small_rows_of_the_shared_table() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/perft.tsv");
-    let Ok(table) = std::fs::read_to_string(path) else { return };
+fn small_rows_of_the_reference_table() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/data/perft.tsv");
+    let table = std::fs::read_to_string(path).unwrap();
     for row in table.lines().skip(1) {
         let [name, position, moves, depth, count, ..] = row.split('\t').collect::<Vec<_>>()[..]
         else {

@@ -95,7 +95,7 @@ pub fn search<G: Game>(
         seed: settings.seed,
         parts,
         time: None,
-        rank: settings.rank,
+        rank: settings.top,
         line: SentLine::of(line),
         only: only.iter().map(|play| play.text.clone()).collect(),
     };
@@ -159,9 +159,9 @@ impl Order {
         stop: &AtomicBool,
     ) -> Result<Part, ArenaError> {
         let mut whole = player::own(&self.player).map_err(|it| it.cause().to_owned())?;
-        (whole.rank, whole.limits.time, whole.limits.clock) = (self.rank, self.time, None);
+        (whole.top, whole.limits.time, whole.limits.clock) = (self.rank, self.time, None);
         let mut settings = Part::settings(&whole, index, self.parts);
         settings.seed = if self.parts == 1 { self.seed } else { seed_of(self.seed, index) };
-        Ok(Part::of(Engine::new(line.game(), settings).search_among(line, only, stop, |_| {})?))
+        Ok(Part::of(Engine::new(line.game(), settings).analyze_among(line, only, stop, |_| {})?))
     }
 }

@@ -150,7 +150,7 @@ fn search<G: Game>(
             settings.seed = rng.word();
             let judge = judge.fork().unwrap_or_else(|| Hints::new(game));
             let analysis =
-                Engine::with_evaluator(game, settings, judge).search(line, stop, |_| {})?;
+                Engine::with_evaluator(game, settings, judge).analyze(line, stop, |_| {})?;
             let finding = finding(game, &analysis);
             Ok(analysis.best.map(|best| (best, finding)))
         }

@@ -1,6 +1,6 @@
 //! The players of a match, and who meets whom.
 
-use plyground::{Game, settings};
+use plyground::Game;
 use plyground_arena::matches::{Entry, Plan};
 use plyground_protocol::client::Entrant;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use super::sweep::Sweep;
 use crate::cli::guests::Guests;
 use crate::cli::player::{self, Contestant};
 use crate::cli::report::Failure;
+use crate::spec::settings;
 
 pub struct Field {
     /// As they were typed, but all different.

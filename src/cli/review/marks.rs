@@ -3,7 +3,7 @@
 //! Every value becomes the mover's chances, from 0 for a loss to 1 for a win. So the same slip
 //! counts for much in a close game, and for little in one that is decided.
 
-use plyground::{Analysis, Checked, Context, Evaluator, Game, Hints, Judgement, Rng, Score};
+use plyground::{Analysis, Checked, Context, Evaluation, Evaluator, Game, Hints, Judgement, Rng};
 
 use crate::cli::interrupt;
 
@@ -87,10 +87,12 @@ impl Scale {
     pub fn chances<A>(&self, analysis: &Analysis<A>, allowance: f64) -> f64 {
         let of_lead = |lead: f64| 1.0 / (1.0 + (-USUAL_ODDS * lead).exp());
         let guess = match analysis.value {
-            Score::Payoff(payoff) => of_sign(payoff),
-            Score::WinRate(rate) => rate,
-            Score::MeanPayoff(mean) => of_lead((mean - self.even) / self.payoff),
-            Score::Estimate(estimate) => of_lead((f64::from(estimate) + allowance) / self.estimate),
+            Evaluation::Payoff(payoff) => of_sign(payoff),
+            Evaluation::WinRate(rate) => rate,
+            Evaluation::MeanPayoff(mean) => of_lead((mean - self.even) / self.payoff),
+            Evaluation::Estimate(estimate) => {
+                of_lead((f64::from(estimate) + allowance) / self.estimate)
+            }
             _ => 0.5,
         };
         guess.max(of_sign(*analysis.bounds.start())).min(of_sign(*analysis.bounds.end()))

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use plyground::{
-    Analysis, Engine, Game, Judgement, Limits, Line, Method, Move, Player, Remark, Score, Settings,
+    Analysis, Engine, Evaluation, Game, Judgement, Limits, Line, Method, Move, Player, Remark,
+    Settings,
 };
 use plyground_protocol::client::OutsideSettings;
 
@@ -73,7 +74,7 @@ pub fn run<G: Game>(
         Some(judge) => judge.search(line, only),
         None => {
             engine.set_limits(limits);
-            Ok(engine.search_among(line, only, &interrupt::STOP, |_| {})?)
+            Ok(engine.analyze_among(line, only, &interrupt::STOP, |_| {})?)
         }
     };
     let mut line = Line::starting_at(game, start.line.states()[0].clone());
@@ -127,7 +128,7 @@ fn weigh<G: Game>(
 
     // Estimates swing from one depth to the next, so only those of one depth can be compared. The
     // best move's own may come from an unfinished deeper pass.
-    if let Score::Estimate(_) = entry.played.value {
+    if let Evaluation::Estimate(_) = entry.played.value {
         limits.depth = Some(entry.played.depth);
         limits.time = limits.time.map(|time| time.saturating_mul(TO_CATCH_UP));
         entry.played = search(limits, line, entry.played.best.as_slice())?;

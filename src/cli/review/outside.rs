@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyground::{Analysis, Engine, Game, Limits, Line, Method, Move, Score, Settings};
+use plyground::{Analysis, Engine, Evaluation, Game, Limits, Line, Method, Move, Settings};
 use plyground_protocol::client::{Claim, OutsideEngine, OutsideSettings, Protocol, Question};
 
 use crate::cli::report::Failure;
@@ -40,7 +40,7 @@ impl<G: Game> OutsideJudge<G> {
         let stop = &interrupt::STOP;
         // A random choice proves nothing, and neither does a claim.
         let mut analysis =
-            Engine::new(line.game(), Settings::new(Method::Random)).search(line, stop, |_| {})?;
+            Engine::new(line.game(), Settings::new(Method::Random)).analyze(line, stop, |_| {})?;
         let mut question = Question::default();
         question.only = only.to_vec();
         let ready = self.0.new_game(line, stop);
@@ -49,7 +49,7 @@ impl<G: Game> OutsideJudge<G> {
             choice => choice?,
         };
         let best = choice.variations.swap_remove(0);
-        analysis.value = Score::WinRate(match best.claim {
+        analysis.value = Evaluation::WinRate(match best.claim {
             Some(Claim::Estimate(lead)) => 1.0 / (1.0 + (-f64::from(lead) / CENTIPAWNS).exp()),
             Some(Claim::Mate(moves)) => f64::from(moves > 0),
             _ => {

@@ -4,8 +4,8 @@ use std::env::consts::DLL_EXTENSION;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use plyground::trial::{Trial, try_out_rules};
 use plyground::{BuildSettings, Game, LoadError, RuleFile, Settings, WithGame};
+use plyground::{Trial, check_rules};
 use plyground_arena::playtest::{Budget, Playtest, Request};
 use plyground_core::look::{COLOURS, HINTS, Hint, SHAPES, STYLES};
 use plyground_lang::builtins::{BUILTINS, Builtin};
@@ -88,7 +88,7 @@ pub fn trial(studio: &Studio, About { rules }: &About, job: &Job) -> Answer {
     impl WithGame for Try<'_> {
         type Output = Trial;
         fn with<G: Game>(self, game: &G) -> Trial {
-            try_out_rules(game, self.0, 0, self.1.stop())
+            check_rules(game, self.0, 0, self.1.stop())
         }
     }
     let loaded = studio.games.load(rules)?;

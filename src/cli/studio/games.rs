@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use plyground::{
     AnyGame, Backend, Game, GameOption, Line, Picture, RecordFormat, RecordedRules, RuleFile,
-    Severity, TreeGame, WithGame, bundled_names,
+    Severity, TreeGame, WithGame, bundled_games,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -152,7 +152,7 @@ pub fn gallery(studio: &Studio) -> Answer {
     let bundled = |name| Some(card(name, &RuleFile::bundled(name).ok()?));
     let own = |saved: &super::work::Saved| card(&saved.id, &RuleFile::from_text("", &saved.text));
     Ok(json!({
-        "bundled": BUNDLED.get_or_init(|| bundled_names().filter_map(bundled).collect()),
+        "bundled": BUNDLED.get_or_init(|| bundled_games().filter_map(bundled).collect()),
         "own": studio.work.list().iter().map(own).collect::<Json>(),
     }))
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use plyground::{AnyGame, GameName, RecordFormat};
+use plyground::{AnyGame, RecordFormat};
 use serde_json::json;
 
 use super::games::{Loaded, Options, Rules};
 use super::{Answer, Studio, records};
+use crate::cli::game_name::GameName;
 use crate::cli::report::Failure;
 use crate::cli::source::{Source, file_hash};
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use plyground::{Analysis, Engine, Fault, Game, Line, Method, Player, RankedMove, Score, Settings};
+use plyground::{
+    Analysis, Engine, Evaluation, Fault, Game, Line, Method, Player, RankedMove, Settings,
+};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -52,7 +54,7 @@ impl Question for Think {
         // Under `--seed`, each move still needs random numbers of its own.
         settings.seed = settings.seed.wrapping_add(line.moves().len() as u64);
         (settings.limits.playouts, settings.limits.nodes) = (playouts, nodes);
-        let found = Engine::new(line.game(), settings).search(&line, asking.job.stop(), |_| {})?;
+        let found = Engine::new(line.game(), settings).analyze(&line, asking.job.stop(), |_| {})?;
         Ok(json!({ "move": found.best.map(|best| best.text) }))
     }
 }
@@ -69,10 +71,10 @@ impl Question for Analyse {
     fn answer<G: Game>(self, line: Line<'_, G>, asking: &Asking<'_>) -> Answer {
         let time = Duration::from_millis(self.milliseconds).min(LONGEST);
         let (game, mut settings) = (line.game(), settings(Method::Auto, time, asking));
-        settings.rank = self.rank.min(MOST_RANKED);
+        settings.top = self.rank.min(MOST_RANKED);
         let scale = asking.loaded.scale.get_or_init(|| Scale::of(game));
         let mut writer = Writer { line: line.onward(), scale, paths: Vec::new() };
-        let found = Engine::new(game, settings).search(&line, asking.job.stop(), |so_far| {
+        let found = Engine::new(game, settings).analyze(&line, asking.job.stop(), |so_far| {
             writer.json(so_far).into_iter().for_each(|json| asking.job.report(json));
         })?;
         Ok(writer.json(&found)?)
@@ -120,12 +122,14 @@ impl<G: Game> Writer<'_, G> {
 }
 
 /// A value that fits on a cell.
-fn brief<G: Game>(game: &G, value: Score) -> String {
+fn brief<G: Game>(game: &G, value: Evaluation) -> String {
     match value {
-        Score::Payoff(payoff) if game.payoff_number(0) != 0.0 => game.payoff_text(payoff),
-        Score::Payoff(payoff) => ["loss", "draw", "win"][(payoff.signum() + 1) as usize].into(),
-        Score::WinRate(rate) => format!("{:.0}%", 100.0 * rate),
-        Score::MeanPayoff(mean) => format!("{mean:+.1}"),
+        Evaluation::Payoff(payoff) if game.payoff_number(0) != 0.0 => game.payoff_text(payoff),
+        Evaluation::Payoff(payoff) => {
+            ["loss", "draw", "win"][(payoff.signum() + 1) as usize].into()
+        }
+        Evaluation::WinRate(rate) => format!("{:.0}%", 100.0 * rate),
+        Evaluation::MeanPayoff(mean) => format!("{mean:+.1}"),
         other => format!("{:+}", other.number(game)),
     }
 }

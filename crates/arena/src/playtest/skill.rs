@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use plyground_core::{Fault, Game, Line, Rng, limits};
-use plyground_search::{Analysis, Engine, Value};
+use plyground_search::{Analysis, Engine, Evaluation};
 
 /// A player stops varying after this many departures, or this many moves of its own.
 const DEPARTURES: u32 = 3;
@@ -46,7 +46,7 @@ impl<'g, G: Game> Thinker<'g, G> {
         self.moves += 1;
         // Where all moves lose alike, the first of them would stand out on the map of cells.
         let is_lost = *found.bounds.end() < 0;
-        if matches!(found.value, Value::WinRate(_) | Value::MeanPayoff(_)) {
+        if matches!(found.value, Evaluation::WinRate(_) | Evaluation::MeanPayoff(_)) {
             self.departures += 1;
         } else if is_lost || self.departures < DEPARTURES && self.moves <= VARIED_MOVES {
             let allowed = self.engine.settings().limits.nodes.unwrap_or(found.nodes.max(100));
@@ -71,7 +71,9 @@ impl<'g, G: Game> Thinker<'g, G> {
     /// See [`Subject::gap`](super::Subject::gap).
     pub fn gap(&mut self, line: &mut Line<'g, G>, stop: &AtomicBool) -> Result<Option<i32>, Fault> {
         let found = self.search(line, &[], stop)?;
-        let (Value::Estimate(_), Some(best)) = (found.value, &found.best) else { return Ok(None) };
+        let (Evaluation::Estimate(_), Some(best)) = (found.value, &found.best) else {
+            return Ok(None);
+        };
         let (mut tried, mut losses) = (vec![best.actions.clone()], Vec::new());
         for _ in (0..DRAWS_TO_GAUGE).take_while(|_| !stop.load(Relaxed)) {
             let drawn = random_move(line, &mut self.rng)?;
@@ -112,7 +114,7 @@ impl<'g, G: Game> Thinker<'g, G> {
         stop: &AtomicBool,
     ) -> Result<Analysis<G::Action>, Fault> {
         let only = if line.try_play(actions)? { line.undo() } else { None };
-        let found = self.engine.search_among(line, only.as_slice(), stop, |_| {})?;
+        let found = self.engine.analyze_among(line, only.as_slice(), stop, |_| {})?;
         self.work = [self.work[0] + found.nodes, self.work[1] + found.playouts];
         Ok(found)
     }
@@ -130,8 +132,8 @@ fn shortfall<A>(best: &Analysis<A>, other: &Analysis<A>) -> Option<i32> {
         return (is_settled(other) && other.value == best.value && !hurries).then_some(0);
     }
     let estimate = |found: &Analysis<A>| match found.value {
-        Value::Estimate(estimate) if found.depth >= best.depth => Some(estimate),
-        Value::Payoff(0) => Some(0),
+        Evaluation::Estimate(estimate) if found.depth >= best.depth => Some(estimate),
+        Evaluation::Payoff(0) => Some(0),
         _ => None,
     };
     Some(estimate(best)?.saturating_sub(estimate(other)?).max(0))

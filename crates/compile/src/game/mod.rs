@@ -136,6 +136,12 @@ pub struct RuleGame {
     indexes: Option<Vec<usize>>,
 }
 
+impl fmt::Debug for RuleGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RuleGame").field(&self.rules.info.title).finish()
+    }
+}
+
 /// Compiled entries, and their machine code if there is any.
 struct Code {
     compiled: Compiled,
@@ -170,6 +176,7 @@ impl Code {
 
 impl RuleGame {
     /// Compiles checked rules, and runs their `setup`.
+    #[doc(hidden)]
     pub fn compile(rules: Rules, backend: Backend) -> Result<RuleGame, CompileError> {
         static GAMES: AtomicU64 = AtomicU64::new(0);
         let compiled = compile(&rules, &[&HOT[..], &COLD].concat(), &SHORTCUTS).map_err(

@@ -39,6 +39,7 @@ const X86: [Feature; 5] = [
 
 impl Cpu {
     /// The names of the optional features that such a module needs, as in `BMI2`.
+    #[doc(hidden)]
     pub fn feature_names(self) -> Vec<&'static str> {
         self.features().iter().map(|feature| feature.name).collect()
     }

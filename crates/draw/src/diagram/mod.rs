@@ -13,14 +13,19 @@ use plyground_core::Player;
 #[non_exhaustive]
 pub struct Diagram {
     /// The heading.
+    #[doc(hidden)]
     pub title: String,
     /// A line or two under it.
+    #[doc(hidden)]
     pub summary: String,
     /// The maximiser's name and the minimiser's.
+    #[doc(hidden)]
     pub players: [String; 2],
     /// What the value of a leaf is, for the legend.
+    #[doc(hidden)]
     pub leaf_meaning: String,
     /// What a mark beside a node stands for, for each such mark.
+    #[doc(hidden)]
     pub notes: Vec<(String, String)>,
     nodes: Vec<DiagramNode>,
     children: Vec<Vec<usize>>,
@@ -90,6 +95,7 @@ impl Diagram {
     /// # Panics
     ///
     /// If `parent` isn't the number of a node.
+    #[doc(hidden)]
     pub fn add(&mut self, parent: Option<usize>, node: DiagramNode) -> usize {
         assert_eq!(parent.is_none(), self.nodes.is_empty(), "a tree has one root");
         let number = self.nodes.len();

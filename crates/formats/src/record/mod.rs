@@ -18,6 +18,7 @@ use std::path::Path;
 
 use plyground_core::{Fault, Game, Line, Notation, Player};
 
+pub use pgn::play_typed;
 pub use sgf::{black_player, fixed_handicap};
 pub use stored::{Records, StoredGame};
 

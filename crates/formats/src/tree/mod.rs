@@ -89,6 +89,7 @@ impl TreeGame {
     }
 
     /// Whether a text begins as [`TreeGame::from_lists`] expects.
+    #[doc(hidden)]
     pub fn resembles_lists(text: &str) -> bool {
         scan::Scanner::new("tree", text).is_ok_and(|mut scanner| lists::begins(&mut scanner))
     }

@@ -20,6 +20,7 @@ pub struct TreeError {
 
 impl TreeError {
     /// The error for a text of more than [`TreeGame::MAX_BYTES`].
+    #[doc(hidden)]
     pub fn too_large(name: &str) -> TreeError {
         let limit = TreeGame::MAX_BYTES >> 20;
         let message = format!("{name} is larger than the limit of {limit} MiB for a tree");

@@ -37,6 +37,12 @@ pub struct Plugin {
     labels: Mutex<HashSet<&'static str>>,
 }
 
+impl std::fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Plugin").field(&self.name).finish()
+    }
+}
+
 // SAFETY: the ABI lets any thread call a game at any time, and its table doesn't change.
 unsafe impl Send for Plugin {}
 // SAFETY: as above.

@@ -156,7 +156,7 @@ impl<G: Game> Own<'_, G> {
         if let Some(chooser) = &mut self.chooser {
             return Ok(Choice::bare(chooser(line)?, began.elapsed()));
         }
-        let analysis = self.engine.search(line, stop, |_| {})?;
+        let analysis = self.engine.analyze(line, stop, |_| {})?;
         let spent = began.elapsed();
         if stop.load(Relaxed) {
             return Err(NoMove::Interrupted);

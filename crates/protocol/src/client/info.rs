@@ -13,7 +13,7 @@ const FIELDS: &str = "depth seldepth time nodes multipv score currmove currmoven
 
 /// The latest of each kind of news.
 #[derive(Default)]
-pub(super) struct News {
+pub struct News {
     depth: Option<u32>,
     nodes: Option<u64>,
     /// By `multipv`. Nothing in them has been checked, and their lines may be empty.

@@ -261,7 +261,8 @@ fn read_lines(stream: impl Read, arrivals: &SyncSender<Arrival>) {
         if !matches!(with_crlf.read_until(b'\n', &mut bytes), Ok(1..)) {
             return;
         }
-        let fits = bytes.ends_with(b"\n") || bytes.len() <= LONGEST_LINE;
+        let content = bytes.strip_suffix(b"\n").map(|it| it.strip_suffix(b"\r").unwrap_or(it));
+        let fits = content.unwrap_or(&bytes).len() <= LONGEST_LINE;
         let text = String::from_utf8_lossy(&bytes);
         let line = fits.then(|| text.trim_start_matches('\u{feff}').trim().to_owned());
         if arrivals.send((line, Instant::now())).is_err() || !fits {

@@ -22,6 +22,7 @@ use plyground_search::{Clock, Limits};
 
 pub use competitor::{Chooser, Competitor, Entrant, Guest};
 pub use family::end_all_engines;
+pub use info::News;
 pub use outside::OutsideEngine;
 
 /// How an outside engine is spoken to.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plyground_core::{Game, Payoff};
 use plyground_draw::printable;
-use plyground_search::{Analysis, Value};
+use plyground_search::{Analysis, Evaluation};
 
 use super::position::Root;
 
@@ -74,13 +74,13 @@ impl<G: Game> Voice<'_, '_, G> {
 
     /// Whether the player to move is proved to win within this many moves of their own.
     pub fn mates_within(&self, analysis: &Analysis<G::Action>, moves: u32) -> bool {
-        matches!(analysis.value, Value::Payoff(payoff @ 1..) if self.is_decisive(payoff))
+        matches!(analysis.value, Evaluation::Payoff(payoff @ 1..) if self.is_decisive(payoff))
             && analysis.distance.is_some_and(|all| self.own_moves(all, &analysis.line) <= moves)
     }
 
-    fn score(&self, value: Value, distance: Option<u32>, line: &[String]) -> String {
+    fn score(&self, value: Evaluation, distance: Option<u32>, line: &[String]) -> String {
         let guess = match value {
-            Value::Payoff(payoff) if self.is_decisive(payoff) => {
+            Evaluation::Payoff(payoff) if self.is_decisive(payoff) => {
                 return match distance.filter(|&all| all > 0 || payoff < 0) {
                     Some(all) => {
                         format!("mate {}", payoff.signum() * i64::from(self.own_moves(all, line)))
@@ -89,8 +89,8 @@ impl<G: Game> Voice<'_, '_, G> {
                 };
             }
             _ if self.root.drawn => 0.0,
-            Value::Estimate(estimate) => 100.0 * f64::from(estimate) / self.pawn,
-            Value::WinRate(rate) => {
+            Evaluation::Estimate(estimate) => 100.0 * f64::from(estimate) / self.pawn,
+            Evaluation::WinRate(rate) => {
                 let rate = rate.clamp(LEAST_RATE, 1.0 - LEAST_RATE);
                 400.0 * (rate / (1.0 - rate)).log10()
             }

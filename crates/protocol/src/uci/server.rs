@@ -134,7 +134,7 @@ impl<G: Game, W: Write> Server<'_, G, W> {
         settings.limits = go.limits(root.line.to_move(), settings.limits, options.overhead());
         settings.memory = options.hash.value << 20;
         settings.threads = Some(options.threads.value);
-        settings.rank = if options.lines.value > 1 { options.lines.value } else { 0 };
+        settings.top = if options.lines.value > 1 { options.lines.value } else { 0 };
         let time = time_for(settings.limits);
 
         let thinker = self.undrawn.as_mut().filter(|_| root.drawn).unwrap_or(&mut self.thinker);

@@ -56,7 +56,7 @@ impl<'g, G: Game> Thinker<'g, G> {
         let Task { root, go, settings, stop } = task;
         let (began, only) = (Instant::now(), legal_among(root, &go.only, tell)?);
         let voice = Voice { root, pawn: self.hints.cheapest_piece().unwrap_or(100).into() };
-        let Settings { method, mut limits, rank, .. } = settings;
+        let Settings { method, mut limits, top, .. } = settings;
         // Here `auto` spends a part of its time on a proof, and so needs a time that has parts.
         let proves_first =
             method == Method::Auto && limits.depth.is_none() && !self.hints.is_informed();
@@ -74,13 +74,13 @@ impl<'g, G: Game> Thinker<'g, G> {
             let hints = self.hints.fork().unwrap_or_else(|| Hints::new(self.game));
             Engine::with_evaluator(self.game, settings, hints)
         });
-        engine.set_rank(rank);
+        engine.set_top(top);
         let (mut reports, mut last_report) = (0, Duration::ZERO);
         let mut search = |method, limits, earlier_nodes: u64| {
             engine.set_method(method);
             engine.set_limits(limits);
-            engine.search_among(&root.line, &only, stop, |so_far: &Analysis<_>| {
-                if go.mate.is_some_and(|moves| voice.mates_within(so_far, moves)) && rank < 2 {
+            engine.analyze_among(&root.line, &only, stop, |so_far: &Analysis<_>| {
+                if go.mate.is_some_and(|moves| voice.mates_within(so_far, moves)) && top < 2 {
                     stop.store(true, Relaxed);
                 }
                 // An attempt at a proof has no opinion until it succeeds.

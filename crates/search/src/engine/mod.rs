@@ -17,8 +17,8 @@ use crate::report::{Finding, Reporter};
 use crate::task::{Answer, Task};
 use crate::traps;
 use crate::{
-    Analysis, Evaluator, Hints, Limits, Method, Objective, Settings, Value, minimax, montecarlo,
-    random,
+    Analysis, Evaluation, Evaluator, Hints, Limits, Method, Objective, Settings, minimax,
+    montecarlo, random,
 };
 use request::{ALL, Request};
 
@@ -32,7 +32,7 @@ const TO_PREPARE: u32 = 4;
 /// ```
 /// use std::sync::atomic::AtomicBool;
 /// use plyground_core::{Checked, Context, Game, Line, Payoff, Played, Player};
-/// use plyground_search::{Engine, Settings, Value};
+/// use plyground_search::{Engine, Settings, Evaluation};
 ///
 /// /// Take one to three counters. Whoever can't, loses.
 /// struct Nim;
@@ -55,9 +55,9 @@ const TO_PREPARE: u32 = 4;
 /// }
 ///
 /// let mut engine = Engine::new(&Nim, Settings::default());
-/// let analysis = engine.search(&Line::new(&Nim), &AtomicBool::new(false), |_| {})?;
+/// let analysis = engine.analyze(&Line::new(&Nim), &AtomicBool::new(false), |_| {})?;
 /// assert_eq!(analysis.line[0], "2");
-/// assert_eq!((analysis.value, analysis.proven), (Value::Payoff(1), true));
+/// assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(1), true));
 /// # Ok::<(), plyground_core::Fault>(())
 /// ```
 pub struct Engine<'g, G: Game, E = Hints<G>> {
@@ -100,32 +100,32 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         self.settings.method = method;
     }
 
-    /// Changes [`Settings::rank`] for later searches.
-    pub fn set_rank(&mut self, rank: usize) {
-        self.settings.rank = rank;
+    /// Changes [`Settings::top`] for later searches.
+    pub fn set_top(&mut self, top: usize) {
+        self.settings.top = top;
     }
 
     /// The move to play in the last position of `line`, or `None` if the game is over.
     pub fn best_move(&mut self, line: &Line<'_, G>) -> Result<Option<Move<G::Action>>, Fault> {
-        Ok(self.search(line, &AtomicBool::new(false), |_| {})?.best)
+        Ok(self.analyze(line, &AtomicBool::new(false), |_| {})?.best)
     }
 
     /// Searches the last position of `line`, until a limit is reached or `stop` is set. The line
     /// must be of the engine's own game, with the same options.
     ///
     /// `progress` is called on this thread as the result improves.
-    pub fn search(
+    pub fn analyze(
         &mut self,
         line: &Line<'_, G>,
         stop: &AtomicBool,
         progress: impl FnMut(&Analysis<G::Action>),
     ) -> Result<Analysis<G::Action>, Fault> {
-        self.search_among(line, &[], stop, progress)
+        self.analyze_among(line, &[], stop, progress)
     }
 
-    /// Like [`Engine::search`], but as if `moves` were the only legal moves: the value and the
+    /// Like [`Engine::analyze`], but as if `moves` were the only legal moves: the value and the
     /// bounds are those of the best of them. Illegal ones are ignored, and none means all.
-    pub fn search_among(
+    pub fn analyze_among(
         &mut self,
         line: &Line<'_, G>,
         moves: &[Move<G::Action>],
@@ -142,7 +142,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
             return self.game_over(&mut scratch, started).map_err(|fault| line.trace(fault));
         };
         let limits = self.settings.limits.for_method(self.settings.method, self.game.info().depth);
-        let rank = self.settings.rank;
+        let rank = self.settings.top;
         let reporter = Reporter::new(line, started, fallback, &mut progress).choosing(rank, only);
         self.answer(Request { line, stop, started, limits, late: None, rank, only, reporter })
     }
@@ -250,7 +250,7 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
         let payoff = payoff * self.game.to_move(line.state()).sign();
         Ok(Analysis {
             best: None,
-            value: Value::Payoff(payoff),
+            value: Evaluation::Payoff(payoff),
             proven: true,
             bounds: payoff..=payoff,
             distance: (payoff != 0).then_some(0),

@@ -113,6 +113,7 @@ pub enum Worth {
 impl Worth {
     /// A key by which `player` likes greater ones better. Every win is above every estimate, and
     /// a draw equals the estimate 0.
+    #[doc(hidden)]
     pub fn rank(self, player: Player) -> (i64, i64) {
         match self {
             Worth::Payoff(payoff) => (payoff * player.sign(), 0),
@@ -200,6 +201,7 @@ impl Cutoff {
     }
 
     /// The same as a Greek letter.
+    #[doc(hidden)]
     pub fn letter(&self) -> char {
         ['β', 'α'][self.mover.index()]
     }

@@ -42,6 +42,7 @@ impl Trace {
     }
 
     /// Alpha and beta, as `α = -∞` and `β = 3`.
+    #[doc(hidden)]
     pub fn window_texts(&self, Window { alpha, beta }: Window) -> [String; 2] {
         [("α", alpha, "-∞"), ("β", beta, "+∞")].map(|(letter, value, infinite)| {
             format!("{letter} = {}", value.map_or(infinite.into(), |value| self.value_text(value)))

@@ -6,7 +6,7 @@ use super::{Candidate, Hunt, Reply};
 use crate::judge::Scored;
 use crate::report::{Reporter, hurry};
 use crate::task::Task;
-use crate::{Analysis, Mistake, RankedMove, Trap, Value};
+use crate::{Analysis, Evaluation, Mistake, RankedMove, Trap};
 
 impl<G: Game, J> Hunt<'_, '_, G, J> {
     /// The mean payoff after the likely replies, and then the mean estimate.
@@ -74,10 +74,12 @@ impl<G: Game, J> Hunt<'_, '_, G, J> {
 
         let Mean { payoffs, estimates, count } = self.mean(chosen);
         let mean = match self.by_payoff || payoffs != 0 {
-            true => Value::MeanPayoff(shown_mean(task, chosen)),
-            false => Value::Estimate((estimates / count).min(i32::MAX.into()) as i32),
+            true => Evaluation::MeanPayoff(shown_mean(task, chosen)),
+            false => Evaluation::Estimate((estimates / count).min(i32::MAX.into()) as i32),
         };
-        if let (Value::Estimate(now), Value::Estimate(before)) = (own.value, &mut analysis.value) {
+        if let (Evaluation::Estimate(now), Evaluation::Estimate(before)) =
+            (own.value, &mut analysis.value)
+        {
             // The table may have learned more since the first search.
             *before = now.max(*before);
         }

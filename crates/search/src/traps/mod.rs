@@ -15,7 +15,7 @@ use crate::path::Step;
 use crate::report::Reporter;
 use crate::score::{Score, Verdict, Window};
 use crate::task::{Answer, Task};
-use crate::{Analysis, Evaluator, Method, Value};
+use crate::{Analysis, Evaluation, Evaluator, Method};
 
 /// How many moves the opponent looks ahead: its reply, and the answer to that.
 const SIGHT: u32 = 2;
@@ -64,9 +64,9 @@ pub(crate) fn lay<'a, G: Game>(
 ) -> Answer<G> {
     let (game, stakes) = (task.line.game(), task.stakes);
     let floor = match analysis.value {
-        Value::Payoff(payoff) if !is_worth_trying(task, stakes.worth(payoff)) => None,
-        Value::Payoff(payoff) => Some(payoff_floor(game, task, stakes.worth(payoff), risk)),
-        Value::Estimate(estimate) => {
+        Evaluation::Payoff(payoff) if !is_worth_trying(task, stakes.worth(payoff)) => None,
+        Evaluation::Payoff(payoff) => Some(payoff_floor(game, task, stakes.worth(payoff), risk)),
+        Evaluation::Estimate(estimate) => {
             Some(Score::estimate(i64::from(estimate) - risk.min(u32::MAX.into()) as i64 - 1))
         }
         _ => None,
@@ -79,7 +79,7 @@ pub(crate) fn lay<'a, G: Game>(
         judge,
         opponent: Negamax::new(Method::AlphaBeta, stakes),
         depth: analysis.depth,
-        by_payoff: matches!(analysis.value, Value::Payoff(_)),
+        by_payoff: matches!(analysis.value, Evaluation::Payoff(_)),
         proven: analysis.proven,
         floor,
         undecided: Vec::new(),

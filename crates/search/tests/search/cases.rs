@@ -2,7 +2,7 @@
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Checked, Context, Line, MAX_PAYOFF};
-use plyground_search::{Engine, Evaluator, Method, Objective, Value};
+use plyground_search::{Engine, Evaluation, Evaluator, Method, Objective};
 
 use crate::games::{Chase, Nim, TicTacToe};
 use crate::graph::{Graph, Spot};
@@ -15,7 +15,7 @@ fn assert_solved(spots: Vec<Spot>, payoff: i64, best: &str) {
         settings.objective = Some(Objective::Payoff);
         let analysis = analyze(&Line::new(&game), settings);
         let found = (analysis.value, analysis.proven, &analysis.line[0][..]);
-        assert_eq!(found, (Value::Payoff(payoff), true, best), "{method:?}");
+        assert_eq!(found, (Evaluation::Payoff(payoff), true, best), "{method:?}");
     }
 }
 
@@ -53,7 +53,7 @@ fn a_win_outranks_every_estimate_but_is_not_proven_without_its_margin() {
     for method in SEARCHES {
         let game = end_or_go_on(1, i32::MAX);
         let analysis = analyze(&Line::new(&game), settings(method, |to| to.nodes = Some(500)));
-        assert_eq!((analysis.value, analysis.proven), (Value::Payoff(1), false), "{method:?}");
+        assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(1), false), "{method:?}");
         assert_eq!((analysis.bounds, analysis.distance), (1..=1000, Some(1)));
         assert_eq!(analysis.line, ["a"]);
     }
@@ -66,7 +66,7 @@ fn a_draw_among_estimates_or_at_the_move_limit_is_not_proven() {
             let game = end_or_go_on(0, -5);
             let analysis =
                 analyze(&Line::new(&game), settings(method, |to| to.depth = Some(depth)));
-            assert_eq!((analysis.value, analysis.proven), (Value::Estimate(0), false));
+            assert_eq!((analysis.value, analysis.proven), (Evaluation::Estimate(0), false));
             assert_eq!((analysis.bounds, analysis.depth), (0..=1000, depth.min(10_000)));
         }
     }
@@ -76,7 +76,7 @@ fn a_draw_among_estimates_or_at_the_move_limit_is_not_proven() {
 fn unfinished_playouts_count_as_half_and_prove_nothing() {
     let game = end_or_go_on(-1, 0);
     let analysis = analyze(&Line::new(&game), settings(Method::Mcts, |to| to.playouts = Some(20)));
-    assert_eq!((analysis.value, analysis.proven), (Value::WinRate(0.5), false));
+    assert_eq!((analysis.value, analysis.proven), (Evaluation::WinRate(0.5), false));
     assert_eq!((&analysis.line[0][..], analysis.playouts), ("b", 20));
 }
 
@@ -100,11 +100,14 @@ fn the_objective_chooses_between_a_likely_win_and_a_large_one() {
 #[test]
 fn auto_proves_small_games_cheaply() {
     let analysis = analyze(&Line::new(&TicTacToe), settings(Method::Auto, |_| ()));
-    assert_eq!((analysis.value, analysis.proven), (Value::Payoff(0), true));
+    assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(0), true));
     assert!(analysis.nodes < 20_000 && analysis.line.len() == 9, "{analysis:?}");
     for (pile, payoff, distance) in [(21, 1, 11), (999, 1, 499), (1000, -1, 500)] {
         let analysis = analyze(&Line::new(&Nim::new(pile, 3)), settings(Method::Auto, |_| ()));
-        assert_eq!((analysis.value, analysis.distance), (Value::Payoff(payoff), Some(distance)));
+        assert_eq!(
+            (analysis.value, analysis.distance),
+            (Evaluation::Payoff(payoff), Some(distance))
+        );
         assert!(analysis.proven && analysis.nodes < 1000 * u64::from(pile), "{}", analysis.nodes);
     }
 }
@@ -137,8 +140,8 @@ fn the_evaluator_is_a_parameter() {
     let game = Nim::new(50, 3);
     let settings = settings(Method::Auto, |to| to.depth = Some(1));
     let mut engine = Engine::with_evaluator(&game, settings, Likes(48));
-    let analysis = engine.search(&Line::new(&game), &false.into(), |_| {}).unwrap();
-    assert_eq!((analysis.value, &analysis.line[0][..]), (Value::Estimate(7), "2"));
+    let analysis = engine.analyze(&Line::new(&game), &false.into(), |_| {}).unwrap();
+    assert_eq!((analysis.value, &analysis.line[0][..]), (Evaluation::Estimate(7), "2"));
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn a_finished_game_gives_its_payoff_for_the_player_to_move() {
     for (moves, payoff) in [("a1 a2 b1 b2 c1", -1), ("a1 b2 b1 c1 a3 a2 c2 b3 c3", 0)] {
         for &method in Method::ALL {
             let analysis = analyze(&after(&TicTacToe, moves), settings(method, |_| ()));
-            assert_eq!((analysis.value, analysis.proven), (Value::Payoff(payoff), true));
+            assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(payoff), true));
         }
     }
 }

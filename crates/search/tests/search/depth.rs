@@ -2,7 +2,7 @@
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Game, Line, Payoff};
-use plyground_search::{Engine, Method, Settings, Value};
+use plyground_search::{Engine, Evaluation, Method, Settings};
 
 use crate::games::{Nim, TicTacToe};
 use crate::graph::{Graph, Spot, Worth, worth};
@@ -29,10 +29,10 @@ fn plainly((payoff, rest): Worth) -> Worth {
 }
 
 /// The same for a value, unless the game's bounds have replaced its estimate.
-fn worth_of(value: Value) -> Worth {
+fn worth_of(value: Evaluation) -> Worth {
     match value {
-        Value::Payoff(payoff) => (payoff, 0),
-        Value::Estimate(estimate) => (0, estimate.into()),
+        Evaluation::Payoff(payoff) => (payoff, 0),
+        Evaluation::Estimate(estimate) => (0, estimate.into()),
         other => panic!("{other:?}"),
     }
 }
@@ -164,7 +164,7 @@ fn a_ranking_gives_each_move_its_own_value() {
             for mut judge in judges(Some(depth)) {
                 let (is_tuned, unranked) =
                     (judge.method == Method::AlphaBeta && !judge.plain, judge.clone());
-                judge.rank = rank;
+                judge.top = rank;
                 let analysis = analyze(&line, judge);
                 let case = format!("seed {seed}, depth {depth}, {unranked:?}: {analysis:?}");
                 assert_eq!(analysis.moves.len(), expected.len(), "{case}");
@@ -200,7 +200,7 @@ fn every_method_ranks_all_moves_with_its_choice_first() {
     legal.sort();
     for &method in Method::ALL {
         let mut settings = settings(method, |to| to.playouts = Some(3000));
-        settings.rank = usize::MAX;
+        settings.top = usize::MAX;
         let analysis = analyze(&line, settings);
         let mut ranked: Vec<_> =
             analysis.moves.iter().map(|ranked| ranked.play.text.clone()).collect();
@@ -218,7 +218,7 @@ fn a_restricted_search_keeps_to_its_moves_and_spoils_no_later_one() {
         for &method in Method::ALL {
             let mut engine = Engine::new(&game, settings(method, |to| to.playouts = Some(50)));
             for only in [&legal[legal.len() / 2..], &legal[..1], &[]] {
-                let analysis = engine.search_among(&line, only, &false.into(), |_| {}).unwrap();
+                let analysis = engine.analyze_among(&line, only, &false.into(), |_| {}).unwrap();
                 let allowed = if only.is_empty() { &legal[..] } else { only };
                 let exact =
                     allowed.iter().map(|choice| worth(&line, Some(&choice.text), 1000).0).max();
@@ -238,6 +238,6 @@ fn a_player_whose_moves_are_all_noisy_cannot_stand_pat() {
     let spots = vec![Spot::turn(First, &[1, 2]), ahead, Spot::end(0), Spot::end(1)];
     let game = Graph { all_noisy: true, ..Graph::new(spots) };
     let analysis = analyze(&Line::new(&game), settings(Method::AlphaBeta, |to| to.depth = Some(1)));
-    assert_eq!((analysis.value, analysis.proven), (Value::Payoff(1), true));
+    assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(1), true));
     assert_eq!(analysis.line, ["a", "a"]);
 }

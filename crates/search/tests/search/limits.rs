@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Fault, Line};
-use plyground_search::{Analysis, Clock, Engine, Method, Value};
+use plyground_search::{Analysis, Clock, Engine, Evaluation, Method};
 
 use crate::games::{Chase, Nim, TicTacToe};
 use crate::graph::{Graph, Spot};
@@ -45,7 +45,7 @@ fn stop_is_heeded_within_a_node_or_a_playout() {
         let on_play = Box::new(move || flag.store(count.fetch_add(1, SeqCst) >= 30_000, SeqCst));
         let game = Nim { on_play, ..Nim::new(1_000_000, 200) };
         let mut engine = Engine::new(&game, settings(method, |_| ()));
-        let analysis = engine.search(&Line::new(&game), &stop, |_| {}).unwrap();
+        let analysis = engine.analyze(&Line::new(&game), &stop, |_| {}).unwrap();
         assert!(analysis.best.is_some());
         assert!((30_000..30_030).contains(&plays.load(SeqCst)), "{method:?} {plays:?}");
     }
@@ -56,7 +56,7 @@ fn auto_without_end_gives_up_on_a_proof() {
     let (game, stop) = (Nim::new(1_000_000, 200), AtomicBool::new(false));
     let endless = settings(Method::Auto, |to| (to.time, to.nodes) = (Some(Duration::MAX), None));
     let until_playouts = |so_far: &Analysis<_>| stop.store(so_far.playouts > 0, SeqCst);
-    let analysis = Engine::new(&game, endless).search(&Line::new(&game), &stop, until_playouts);
+    let analysis = Engine::new(&game, endless).analyze(&Line::new(&game), &stop, until_playouts);
     assert_eq!(analysis.unwrap().method, Method::Mcts);
 }
 
@@ -72,11 +72,11 @@ fn the_longest_games_fit_a_small_stack() {
             }
         }
         for mut judge in crate::depth::judges(Some(100_000)) {
-            (judge.traps, judge.rank) = (true, 2);
+            (judge.traps, judge.top) = (true, 2);
             assert_eq!(analyze(&Line::new(&Nim::new(10_000, 1)), judge).distance, Some(10_000));
         }
         let analysis = analyze(&Line::new(&Nim::new(1001, 1)), settings(Method::Mcts, |_| ()));
-        assert_eq!((analysis.value, analysis.distance), (Value::Payoff(1), Some(1001)));
+        assert_eq!((analysis.value, analysis.distance), (Evaluation::Payoff(1), Some(1001)));
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
 }
@@ -123,7 +123,7 @@ fn progress_comes_at_each_depth() {
     let mut engine = Engine::new(&TicTacToe, settings(Method::AlphaBeta, |to| to.depth = Some(4)));
     let mut depths = Vec::new();
     engine
-        .search(&Line::new(&TicTacToe), &false.into(), |so_far| depths.push(so_far.depth))
+        .analyze(&Line::new(&TicTacToe), &false.into(), |so_far| depths.push(so_far.depth))
         .unwrap();
     assert_eq!(depths, [1, 2, 3, 4]);
 }

@@ -32,7 +32,7 @@ fn ask<G: Game>(
     engine: &mut Engine<'_, G>,
     line: &Line<'_, G>,
 ) -> Result<Analysis<G::Action>, Fault> {
-    engine.search(line, &AtomicBool::new(false), |_| {})
+    engine.analyze(line, &AtomicBool::new(false), |_| {})
 }
 
 /// Searches with a new engine, and checks that the line can be played and starts with the best move.

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Line, Rng};
-use plyground_search::{Engine, Method, Objective, Settings, Value};
+use plyground_search::{Engine, Evaluation, Method, Objective, Settings};
 
 use crate::games::{Nim, TicTacToe};
 use crate::graph::{Graph, Spot, worth};
@@ -32,7 +32,7 @@ fn flat_playouts_are_shared_among_whole_moves_at_least_one_each() {
     for (playouts, threads, expected) in
         [(1, 1, [1, 1, 1]), (10, 1, [3, 3, 4]), (1001, 2, [333, 334, 334]), (999, 7, [333; 3])]
     {
-        let change = |to: &mut Settings| (to.rank, to.threads) = (usize::MAX, Some(threads));
+        let change = |to: &mut Settings| (to.top, to.threads) = (usize::MAX, Some(threads));
         let analysis = analyze(&Line::new(&game), playing(Method::MonteCarlo, playouts, change));
         let mut shares: Vec<_> = analysis.moves.iter().map(|ranked| ranked.playouts).collect();
         shares.sort();
@@ -47,7 +47,7 @@ fn flat_values_are_those_of_uniform_play() {
         (None, [("aa", 0.75), ("ab", 0.25), ("b", 0.25)]),
         (Some(Objective::Payoff), [("b", 10.0), ("aa", 0.5), ("ab", -0.5)]),
     ] {
-        let change = |to: &mut Settings| (to.rank, to.objective) = (3, objective);
+        let change = |to: &mut Settings| (to.top, to.objective) = (3, objective);
         let analysis = analyze(&Line::new(&game), playing(Method::MonteCarlo, 60_000, change));
         assert_eq!((&analysis.line[0][..], analysis.proven), (expected[0].0, false));
         for (text, mean) in expected {
@@ -63,7 +63,7 @@ fn flat_plays_for_either_side_and_takes_the_quicker_of_two_sure_wins() {
         for (seed, playouts) in (0..40).zip([1, 200].into_iter().cycle()) {
             let settings = playing(Method::MonteCarlo, playouts, |to| to.seed = seed);
             let analysis = analyze(&after(&TicTacToe, moves), settings);
-            assert_eq!((&analysis.line[0][..], analysis.value), (best, Value::WinRate(1.0)));
+            assert_eq!((&analysis.line[0][..], analysis.value), (best, Evaluation::WinRate(1.0)));
         }
     }
 }
@@ -125,7 +125,7 @@ fn a_kept_tree_stays_sound_through_moves_undoing_and_other_starts() {
             settings.limits.playouts = Some(1 << rng.below(8));
             engine.set_limits(settings.limits);
             let only = among.map_or(&[][..], std::slice::from_ref);
-            let found = engine.search_among(&line, only, &AtomicBool::new(false), |_| {}).unwrap();
+            let found = engine.analyze_among(&line, only, &AtomicBool::new(false), |_| {}).unwrap();
             let exact = worth(&line, among.map(|only| &only.text[..]), TO_THE_END);
             assert!(found.bounds.contains(&exact.0), "seed {seed}: {exact:?} {found:?}");
             if let Some(best) = found.line.first().filter(|_| *found.bounds.start() > 0) {
@@ -153,7 +153,7 @@ fn a_proof_is_kept_across_the_reply() {
         let next = ask(&mut engine, &after(&game, "1 2")).unwrap();
         assert_eq!(
             (&next.line[0][..], next.value, next.distance),
-            ("2", Value::Payoff(1), Some(5))
+            ("2", Evaluation::Payoff(1), Some(5))
         );
         assert_eq!(next.playouts == 0, reuse);
     }
@@ -175,7 +175,7 @@ fn threads_that_share_their_proofs_solve_nim() {
             };
             assert_eq!(
                 (analysis.value, analysis.distance),
-                (Value::Payoff(payoff), Some(distance))
+                (Evaluation::Payoff(payoff), Some(distance))
             );
             assert!(payoff < 0 || analysis.line[0] == (pile % 5).to_string());
             line.play_text(&analysis.line[0]).unwrap();
@@ -203,7 +203,7 @@ fn an_mcts_ranking_solves_every_whole_move() {
         let game = Graph::random(seed);
         let mut line = Line::new(&game);
         let change = |to: &mut Settings| {
-            (to.rank, to.threads) = (usize::MAX, Some(1 + seed as usize % 2));
+            (to.top, to.threads) = (usize::MAX, Some(1 + seed as usize % 2));
             to.objective = Some(Objective::Payoff);
         };
         let analysis = analyze(&line, playing(Method::Mcts, 1_000_000, change));
@@ -211,7 +211,7 @@ fn an_mcts_ranking_solves_every_whole_move() {
         assert_eq!(analysis.moves.first().map(|first| &first.play), analysis.best.as_ref());
         let exact = |text| worth(&line, Some(text), TO_THE_END).0;
         for ranked in &analysis.moves {
-            let expected = (Value::Payoff(exact(&ranked.play.text)), true);
+            let expected = (Evaluation::Payoff(exact(&ranked.play.text)), true);
             assert_eq!((ranked.value, ranked.proven), expected, "seed {seed}");
         }
         assert!(analysis.moves.is_sorted_by_key(|ranked| -exact(&ranked.play.text)), "seed {seed}");

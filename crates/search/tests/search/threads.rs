@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, ThreadId};
 
 use plyground_core::{Checked, Context, Game, Line, Payoff, Played, Player, hash_of};
-use plyground_search::{Method, Value};
+use plyground_search::{Evaluation, Method};
 
 use crate::graph::Worth;
 use crate::{analyze, settings};
@@ -118,12 +118,12 @@ fn any_number_of_threads_gives_minimaxs_value() {
             [(1, 1 << 24, 0), (2, 1 << 24, 0), (4, 1 << 16, 0), (2, 1 << 24, 3)]
         {
             let mut settings = settings(Method::AlphaBeta, |to| to.depth = Some(depth));
-            (settings.threads, settings.memory, settings.rank) = (Some(threads), memory, rank);
+            (settings.threads, settings.memory, settings.top) = (Some(threads), memory, rank);
             let analysis = analyze(&Line::new(&game), settings);
             let case = format!("seed {seed}, {threads} threads: {best:?} {analysis:?}");
             let value = |(payoff, estimate): Worth| match depth {
-                u32::MAX => Value::Payoff(payoff),
-                _ => Value::Estimate(estimate as i32),
+                u32::MAX => Evaluation::Payoff(payoff),
+                _ => Evaluation::Estimate(estimate as i32),
             };
             assert_eq!(
                 (analysis.value, analysis.proven),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use plyground_core::Player::{First, Second};
 use plyground_core::{Game, Line, Move, Payoff};
-use plyground_search::{Method, Settings, Value};
+use plyground_search::{Evaluation, Method, Settings};
 
 use crate::depth::{games, judges};
 use crate::games::TicTacToe;
@@ -86,22 +86,22 @@ fn traps_raise_wins_at_tic_tac_toe_from_77_to_92_percent() {
 fn a_trap_is_named() {
     for settings in trappers(0.0) {
         let analysis = analyze(&Line::new(&TicTacToe), settings);
-        assert_eq!((analysis.value, analysis.proven), (Value::Payoff(0), true));
+        assert_eq!((analysis.value, analysis.proven), (Evaluation::Payoff(0), true));
         assert!(["a1", "a3", "c1", "c3"].contains(&&analysis.line[0][..]), "{analysis:?}");
         let trap = analysis.trap.unwrap();
         assert_eq!((trap.likely_replies, trap.mistakes.len()), (8, 7));
-        assert_eq!((trap.value, trap.mean), (Value::Payoff(0), Value::MeanPayoff(0.875)));
+        assert_eq!((trap.value, trap.mean), (Evaluation::Payoff(0), Evaluation::MeanPayoff(0.875)));
         assert!(
             trap.mistakes
                 .iter()
-                .all(|wrong| wrong.reply != "b2" && wrong.value == Value::Payoff(1))
+                .all(|wrong| wrong.reply != "b2" && wrong.value == Evaluation::Payoff(1))
         );
     }
 }
 
 /// `a` ends at 5. After `b` the opponent's right reply ends at `defended`, and the one that looks
 /// better at 9.
-fn bait(defended: Payoff, traps: &Settings) -> (String, Value, Option<Value>) {
+fn bait(defended: Payoff, traps: &Settings) -> (String, Evaluation, Option<Evaluation>) {
     let mut spots = vec![Spot::turn(First, &[1, 2]), Spot::end(5), Spot::turn(Second, &[3, 6])];
     for (estimate, payoff) in [(0, defended), (30, 9)] {
         let at = spots.len();
@@ -114,7 +114,7 @@ fn bait(defended: Payoff, traps: &Settings) -> (String, Value, Option<Value>) {
 
 #[test]
 fn a_trap_gives_up_no_more_than_its_risk() {
-    let payoff = Value::Payoff;
+    let payoff = Evaluation::Payoff;
     for (defended, risk, sets_it) in [
         (5, 0.0, true),
         (4, 0.0, false),
@@ -159,7 +159,10 @@ fn the_trap_has_the_best_mean_of_the_moves_within_the_risk() {
         for settings in trappers(risk as f64) {
             let analysis = analyze(&line, settings.clone());
             let case = format!("seed {seed}, {settings:?}: {analysis:?}");
-            assert!(keeps(&analysis.line[0]) && analysis.value == Value::Payoff(value), "{case}");
+            assert!(
+                keeps(&analysis.line[0]) && analysis.value == Evaluation::Payoff(value),
+                "{case}"
+            );
             found += usize::from(analysis.trap.is_some());
             let Some((sum, count)) = after_likely_replies(&line, &analysis.line[0]) else {
                 continue;

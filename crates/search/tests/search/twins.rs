@@ -1,7 +1,7 @@
 //! Seeded random games against the oracle.
 
 use plyground_core::{Line, Rng};
-use plyground_search::{Analysis, Engine, Method, Objective, Value};
+use plyground_search::{Analysis, Engine, Evaluation, Method, Objective};
 
 use crate::graph::{Graph, Worth, oracle, worth};
 use crate::{SEARCHES, analyze, ask, settings};
@@ -18,7 +18,7 @@ fn games() -> impl Iterator<Item = (u64, Graph)> {
 fn assert_sound(line: &Line<'_, Graph>, analysis: &Analysis<u8>, exact: Worth, case: &str) {
     assert!(analysis.bounds.contains(&exact.0), "{case}: {exact:?} {analysis:?}");
     assert_eq!(analysis.proven, analysis.bounds == (exact.0..=exact.0), "{case}");
-    assert!(!analysis.proven || analysis.value == Value::Payoff(exact.0), "{case}");
+    assert!(!analysis.proven || analysis.value == Evaluation::Payoff(exact.0), "{case}");
     if analysis.proven || *analysis.bounds.start() > 0 {
         let kept = worth(line, Some(&analysis.line[0]), TO_THE_END);
         assert!(kept.0 >= *analysis.bounds.start(), "{case}: {kept:?} {analysis:?}");
@@ -47,8 +47,8 @@ fn minimax_and_alphabeta_give_the_oracles_value_at_each_depth() {
             if game.has_estimate && !slow.proven && !fast.proven {
                 let expected = worth(&line, None, depth);
                 let value = match expected {
-                    (0, estimate) => Value::Estimate(estimate as i32),
-                    (payoff, _) => Value::Payoff(payoff),
+                    (0, estimate) => Evaluation::Estimate(estimate as i32),
+                    (payoff, _) => Evaluation::Payoff(payoff),
                 };
                 assert_eq!(slow.value, value, "{case}");
                 assert_eq!(worth(&line, Some(&fast.line[0]), depth), expected, "{case}");

@@ -3,7 +3,7 @@
 mod san;
 mod shape;
 
-use plyground_core::{Game, Info, Line, Player};
+use plyground_core::{Game, Info, Line, MoveError, Notation, Player};
 
 use super::input::Input;
 use super::movetext::{self, Dialect, Head, Scanned, squeezed};
@@ -59,6 +59,20 @@ impl Stored {
         }
         Ok(record)
     }
+}
+
+/// Plays a move that a person typed: its own text or, in a game with `notation chess`, SAN.
+pub fn play_typed<G: Game + ?Sized>(line: &mut Line<'_, G>, text: &str) -> Result<(), MoveError> {
+    let played = line.play_text(text);
+    if let Err(MoveError::Illegal(_)) = played
+        && let info @ Info { notation: Some(Notation::Chess), .. } = &line.game().info()
+        && let Ok(mut san) = San::new(info)
+    {
+        let text = text.trim_end_matches(['!', '?', '+', '#']);
+        san.learn_case([text].into_iter());
+        return san.play(line, text).or(played);
+    }
+    played
 }
 
 fn white(info: &Info) -> Player {

@@ -198,3 +198,11 @@ fn faults_name_their_line_and_cause() {
 fn looking_ahead_skips_an_effect_that_cannot_be_illegal() {
     assert_eq!(legal("step b { finish(1 / 0) }\nmove a if can(b) { }", ""), "a");
 }
+
+#[test]
+fn a_count_of_repetitions_may_begin_with_a_bracket() {
+    let counted = "move wait { }\nwhen repeated (1 + 1) * 1 { draw }";
+    assert_eq!((legal(counted, "wait"), legal(counted, "wait wait")), ("wait".into(), "".into()));
+    let called = "def repeated(n: int) = n == 1\nmove wait { }\nwhen repeated(2) { draw }";
+    assert_eq!(legal(called, "wait wait"), "wait");
+}

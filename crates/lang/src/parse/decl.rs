@@ -209,10 +209,12 @@ impl Parser<'_, '_> {
                 DeclKind::AfterMove(self.block(help)?)
             }
             "when" => {
-                let counted = matches!(
-                    self.ahead(1).kind,
-                    Kind::Number | Kind::Name | Kind::Symbol("?" | "if" | "my" | "their")
-                );
+                let counted = match self.ahead(1).kind {
+                    Kind::Number | Kind::Name | Kind::Symbol("?" | "if" | "my" | "their") => true,
+                    // Without a space, this calls a `def` of that name.
+                    Kind::Symbol("(") => self.peek().span.end < self.ahead(1).span.start,
+                    _ => false,
+                };
                 let kind = if counted && self.eat("repeated") {
                     DeclKind::WhenRepeated
                 } else {

@@ -8,7 +8,9 @@ use plyground_testkit::Oracle;
 /// Far below the real limits, which would let one input take minutes.
 const STEPS: u64 = 20_000;
 const ACTIONS: usize = 60;
-const CHOICES: usize = 2000;
+/// The choices of one game in all: for compiled rules, and for the slow evaluator on one cell.
+const CHOICES: usize = 10_000;
+const SLOW_CHOICES: usize = 20_000;
 
 /// Any bytes as a rule file. If it is accepted, machine code, the interpreter and the slow
 /// evaluator must play the same game.
@@ -23,13 +25,15 @@ pub fn play_rules(source: &Source) {
     let compile = |backend| RuleGame::compile(rules()?, backend).map_err(|it| it.to_string()).ok();
     let Some(interpreted) = compile(Backend::Interpreter) else { return };
     let seed = hash_of(&source.text());
-    let story = tell(&interpreted, seed);
+    let story = tell(&interpreted, seed, CHOICES);
     let oracle = rules().and_then(|rules| Oracle::new(rules).ok());
-    compare(&story, &tell(&oracle.expect("the evaluator sets up the game too"), seed));
+    let oracle = oracle.expect("the evaluator sets up the game too");
+    let cells = oracle.info().board.map_or(0, |board| board.cells.len());
+    compare(&story, &tell(&oracle, seed, SLOW_CHOICES / (cells + 10)));
     // Cranelift takes most of the time, so it gets a share of the inputs.
     let native = seed.is_multiple_of(4).then(|| compile(Backend::Native).expect("it compiles too"));
     if let Some(native) = &native {
-        compare(&story, &tell(native, seed));
+        compare(&story, &tell(native, seed, CHOICES));
     }
     if story.ending == Ending::Over {
         let game = native.as_ref().unwrap_or(&interpreted);
@@ -68,18 +72,20 @@ fn context<G: Game>(game: &G) -> Context {
     cx
 }
 
-fn tell<G: Game>(game: &G, seed: u64) -> Story {
+fn tell<G: Game>(game: &G, seed: u64, choices: usize) -> Story {
     let (mut positions, cx) = (Vec::new(), &mut context(game));
-    let ending = walk(game, &mut Rng::new(seed), &mut positions, cx).unwrap_or_else(|proof| {
-        let Fault { message, .. } = cx.take_fault(proof);
-        if message.contains("the limit") { Ending::Left } else { Ending::Fault }
-    });
+    let ending =
+        walk(game, &mut Rng::new(seed), choices, &mut positions, cx).unwrap_or_else(|proof| {
+            let Fault { message, .. } = cx.take_fault(proof);
+            if message.contains("the limit") { Ending::Left } else { Ending::Fault }
+        });
     Story { positions, ending }
 }
 
 fn walk<G: Game>(
     game: &G,
     rng: &mut Rng,
+    mut choices: usize,
     positions: &mut Vec<String>,
     cx: &mut Context,
 ) -> Checked<Ending> {
@@ -92,9 +98,8 @@ fn walk<G: Game>(
         }
         let mut actions = Vec::new();
         game.actions(&here, &mut actions, cx)?;
-        if actions.len() > CHOICES {
-            break;
-        }
+        let Some(left) = choices.checked_sub(actions.len()) else { break };
+        choices = left;
         let actions = legal_actions(game, &here, cx)?;
         // A game may tell of a player who is stuck by `outcome`, or only now.
         if actions.is_empty() {

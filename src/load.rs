@@ -20,8 +20,8 @@ pub fn load(game: &str) -> Result<RuleGame, LoadError> {
     Ok(RuleFile::find(game)?.compile(Backend::default())?.game)
 }
 
-/// Reads a tree. `game` is as on the command line: the path of a Gambit `.efg` file, in UTF-8 or
-/// UTF-16, or nested lists such as `[[3, 5], [2, 9]]`.
+/// Reads a tree. `game` is as on the command line: nested lists such as `[[3, 5], [2, 9]]`, or the
+/// path of a file in UTF-8 or UTF-16 that holds such lists or a Gambit game.
 pub fn load_tree(game: &str) -> Result<TreeGame, LoadError> {
     if is_typed_tree(game) {
         return TreeGame::from_lists(game).map_err(LoadError::Tree);
@@ -36,7 +36,7 @@ pub fn load_tree(game: &str) -> Result<TreeGame, LoadError> {
     }
     let text = plyground_lang::decode(path, &bytes).map_err(LoadError::Problems)?;
     drop(bytes);
-    TreeGame::from_efg(path, &text).map_err(LoadError::Tree)
+    TreeGame::from_text(path, &text).map_err(LoadError::Tree)
 }
 
 /// The text of some rules, with values for their options.
@@ -231,7 +231,18 @@ fn extension(path: &Path) -> Option<String> {
 
 /// Whether [`load_tree`] is the way to read this game.
 pub(crate) fn is_tree(game: &str) -> bool {
-    is_typed_tree(game) || extension(Path::new(split(game).0)).as_deref() == Some("efg")
+    let path = Path::new(split(game).0);
+    match extension(path).as_deref() {
+        _ if is_typed_tree(game) => true,
+        Some("efg") => true,
+        // What an editor calls any new file. No rule file begins as a tree does.
+        Some("txt") if path.is_file() => read_past(path, 1000).is_ok_and(|start| {
+            let ascii = start.into_iter().filter(|byte| (1..128).contains(byte));
+            let start: String = ascii.map(char::from).collect();
+            TreeGame::resembles_lists(&start) || TreeGame::resembles_efg(&start)
+        }),
+        _ => false,
+    }
 }
 
 /// Lists may hold slashes and points, and a file's name may start with a bracket.

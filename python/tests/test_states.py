@@ -184,3 +184,10 @@ def test_a_plugin_is_a_game_too(tmp_path):
     command("build", "tictactoe", "-o", str(path))
     state = plyground.load(path).start(moves="a1 a2 b1 b2")
     assert plyground.solve(pickle.loads(pickle.dumps(state))).best == "c1"
+
+
+def test_chess_moves_may_be_san():
+    start = plyground.load("chess").start()
+    assert start.play("Nf3").play("d5") == start.play("g1f3").play("d7d5")
+    with pytest.raises(plyground.Error, match="`Ne4` is not legal: no knight can go to e4"):
+        start.play("Ne4")

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 use plyground::{
     Ending, Engine, Game, MoveError, Payoff, Picture, Player, Settings, Verdict, limits,
 };
-use plyground_formats::record::play_typed;
+use plyground_formats::record::{Mistyped, play_typed};
 use plyground_protocol::client::{Competitor, Entrant, NoMove};
 use serde_json::json;
 
@@ -250,10 +250,12 @@ impl<G: Game> Table<'_, G> {
             let typed = typed.filter(|_| !interrupt::stopped()).ok_or(Stop::Left)?;
             // A move comes before a command of the same name, which `/` then reaches.
             let words: Vec<_> = typed.split_whitespace().collect();
+            let mut why = None;
             for text in [words.join("_"), words.concat()] {
                 match play_typed(&mut self.start.line, &text) {
-                    Err(MoveError::Illegal(_)) => {}
-                    played => return Ok(played?),
+                    Err(Mistyped::Illegal { reason, .. }) => why = reason,
+                    Err(Mistyped::Other(error)) => return Err(error.into()),
+                    Ok(()) => return Ok(()),
                 }
             }
             match typed.strip_prefix('/').unwrap_or(&typed).to_lowercase().as_str() {
@@ -274,10 +276,8 @@ impl<G: Game> Table<'_, G> {
                 "undo" => self.say("There is no move of yours to take back.")?,
                 _ => {
                     let shown: String = typed.chars().take(60).collect();
-                    self.say(&format!(
-                        "`{shown}` is not a legal move.\n{}",
-                        legal_moves_text(&legal, &typed)
-                    ))?;
+                    let why = why.as_deref().unwrap_or("is not a legal move");
+                    self.say(&format!("`{shown}` {why}.\n{}", legal_moves_text(&legal, &typed)))?;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use plyground::{
     Game, Line, Move, MoveError, RecordInfo, limits, line_position_text, read_position,
 };
-use plyground_formats::record::play_typed;
+use plyground_formats::record::{Mistyped, each_typed, play_typed};
 
 use super::Session;
 use super::args::StartArgs;
@@ -52,34 +52,20 @@ impl<'g, G: Game> Start<'g, G> {
 
     /// Plays what `--moves` gives.
     pub fn play_all(&mut self, moves: &str) -> Result<(), Failure> {
-        let line = &mut self.line;
-        for word in moves.trim_matches('\u{feff}').split_whitespace() {
+        each_typed(moves, |text| {
             self.info.verdict = None;
-            // Commas divide moves too, unless they are part of one.
-            if word.contains(',') && !line.at_move_limit() && line.play_text(word).is_ok() {
-                continue;
-            }
-            for text in word.split(',').filter(|text| !text.is_empty()) {
-                play(line, text)?;
-            }
-        }
-        Ok(())
+            play(&mut self.line, text)
+        })
     }
 
     /// The legal moves that `--only` names.
     pub fn only(&mut self, texts: &str) -> Result<Vec<Move<G::Action>>, Failure> {
         let mut moves = Vec::new();
-        for word in texts.trim_matches('\u{feff}').split_whitespace() {
-            if word.contains(',') && self.line.play_text(word).is_ok() {
-                moves.extend(self.line.undo());
-                continue;
-            }
-            for text in word.split(',').filter(|text| !text.is_empty()) {
-                let place = format!("in --only: `{text}`");
-                play_typed(&mut self.line, text).map_err(|error| refusal(&place, text, error))?;
-                moves.extend(self.line.undo());
-            }
-        }
+        each_typed(texts, |text| {
+            play_typed(&mut self.line, text)
+                .map(|()| moves.extend(self.line.undo()))
+                .map_err(|error| refusal(&format!("in --only: `{text}`"), text, error))
+        })?;
         if moves.is_empty() {
             Err(Failure::new("in --only: name at least one move"))
         } else {
@@ -99,7 +85,7 @@ fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Failure> {
     // Moves may be numbered, as in `1. e4 e5` or `1...e5`.
     let unnumbered = text.split_once('.').filter(|(number, _)| number.parse::<u32>().is_ok());
     let played = match (play_typed(line, text), unnumbered) {
-        (Err(MoveError::Illegal(_)), Some((_, rest))) => match rest.trim_start_matches('.') {
+        (Err(Mistyped::Illegal { .. }), Some((_, rest))) => match rest.trim_start_matches('.') {
             "" => Ok(()),
             rest => play_typed(line, rest),
         },
@@ -117,12 +103,13 @@ pub fn expect_room(place: &str, played: usize) -> Result<(), Failure> {
     Err(Failure::new(format!("{place} is past the limit of {limit} moves in one game")))
 }
 
-pub fn refusal(place: &str, text: &str, error: MoveError) -> Failure {
-    match error {
-        MoveError::Fault(fault) => fault.into(),
-        MoveError::Illegal(legal) => {
-            Failure::new(format!("{place} is not legal\n{}", legal_moves_text(&legal, text)))
+pub fn refusal(place: &str, text: &str, mistyped: Mistyped) -> Failure {
+    match mistyped {
+        Mistyped::Other(MoveError::Fault(fault)) => fault.into(),
+        Mistyped::Illegal { legal, reason } => {
+            let reason = reason.as_deref().unwrap_or("is not legal");
+            Failure::new(format!("{place} {reason}\n{}", legal_moves_text(&legal, text)))
         }
-        other => Failure::new(format!("{place} can't be played: {other}")),
+        Mistyped::Other(other) => Failure::new(format!("{place} can't be played: {other}")),
     }
 }

@@ -28,34 +28,22 @@ pub fn look_for_rules<G: Game>(
     seed: u64,
     stop: &AtomicBool,
 ) -> Result<Missing, Fault> {
-    Tester::new(game, seed, stop).look_for(names, |unused| {
-        if let Some(rules) = rules {
-            excuse(rules, unused, seed, stop);
-        }
-    })
-}
-
-impl<G: Game> Tester<'_, G> {
-    /// `excuse` is as in [`Tester::run`].
-    fn look_for(
-        mut self,
-        names: &[String],
-        excuse: impl FnOnce(&mut Vec<RuleInfo>),
-    ) -> Result<Missing, Fault> {
-        self.unused.retain(|rule| names.contains(&rule.name));
-        self.survey_openings();
-        self.hunt(hunt::SHORT);
-        let mut elsewhere = self.unused.clone();
-        excuse(&mut self.unused);
-        elsewhere.retain(|rule| !self.unused.contains(rule));
-        self.hunt(hunt::LONG);
-        let names = |rules: Vec<RuleInfo>| rules.into_iter().map(|rule| rule.name).collect();
-        let missing = Missing {
-            elsewhere: names(elsewhere),
-            nowhere: names(self.unused),
-            seen_all: self.seen_all,
-            thorough: self.effort == 0,
-        };
-        self.faults.into_iter().min_by_key(length).map_or(Ok(missing), Err)
+    let mut tester = Tester::new(game, seed, stop);
+    tester.unused.retain(|rule| names.contains(&rule.name));
+    tester.survey_openings();
+    tester.hunt(hunt::SHORT);
+    let mut elsewhere = tester.unused.clone();
+    if let Some(rules) = rules {
+        excuse(rules, &mut tester.unused, seed, stop);
     }
+    elsewhere.retain(|rule| !tester.unused.contains(rule));
+    tester.hunt(hunt::LONG);
+    let names = |rules: Vec<RuleInfo>| rules.into_iter().map(|rule| rule.name).collect();
+    let missing = Missing {
+        elsewhere: names(elsewhere),
+        nowhere: names(tester.unused),
+        seen_all: tester.seen_all,
+        thorough: tester.effort == 0,
+    };
+    tester.faults.into_iter().min_by_key(length).map_or(Ok(missing), Err)
 }

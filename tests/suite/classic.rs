@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plyground::{Backend, Game, Line, RuleFile};
 
-use crate::support::{Folder, failure, json, legal, load, random_games, run};
+use crate::support::{Folder, ROOT, failure, json, legal, load, random_games, run};
 
 const FOUR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/classic/four.sgs");
 const FLIP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/classic/flip.sgs");
@@ -33,7 +33,7 @@ fn complete_games<G: Game>(line: &mut Line<'_, G>) -> u64 {
 #[test]
 fn tic_tac_toe_has_its_games_and_is_a_draw() {
     let folder = Folder::new();
-    let article = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/classic/article.sgs");
+    let article = Path::new(ROOT).join("../shared/data/classic/article.sgs");
     let article = article.is_file().then(|| article.to_str().unwrap().to_owned());
     for script in article.into_iter().chain([folder.file("noughts.sgs", NOUGHTS)]) {
         assert_eq!(complete_games(&mut Line::new(&load(&script))), 255_168);

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, failure, json, program, run};
+use crate::support::{Folder, ROOT, failure, json, program, run};
 
 const NIM: &str = include_str!("../../games/nim.game");
 
 #[test]
 fn games_lists_every_file_in_the_games_folder() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+    let folder = std::fs::read_dir(format!("{ROOT}/games")).unwrap();
     let names = folder.filter_map(|entry| entry.unwrap().file_name().into_string().ok());
     let mut files: Vec<_> =
         names.filter_map(|name| Some(name.strip_suffix(".game")?.to_owned())).collect();
@@ -268,12 +268,25 @@ fn escape_codes_never_reach_the_terminal() {
 }
 
 #[test]
+fn dashes_between_cells_are_optional() {
+    let position = |game, moves| json(&["show", game, "--moves", moves])["position"].clone();
+    assert_eq!(position("breakthrough", "A2-A3; b7-b6"), position("breakthrough", "a2a3 b7b6"));
+    assert_eq!(position("russian-draughts", "c3d4"), position("russian-draughts", "c3-d4"));
+    failure(&["show", "checkers", "--moves", "1-115"], 1, "`1-115`, is not legal");
+    failure(&["show", "connect4", "--moves=-3"], 1, "`-3`, is not legal");
+}
+
+#[test]
 fn chess_moves_may_be_typed_as_players_write_them() {
     let position = |moves| json(&["show", "chess", "--moves", moves])["position"].clone();
     let own = position("e2e4 d7d5 e4d5 g8f6 g1f3 f6d5 f1b5 c7c6 e1g1");
     assert_eq!(position("1. e4 d5 2.exd5 2...nf6 3. Nf3 Nxd5 4. Bb5+! c6 5. O-O"), own);
     failure(&["show", "chess", "--moves", "1. e4 Ne4"], 1, "move 2, `Ne4`, is not legal");
-    failure(&["show", "chess", "--moves", "Nf3 a6 d4 a5 Nd2"], 1, "`Nd2`, is not legal");
+    failure(
+        &["show", "chess", "--moves", "Nf3 a6 d4 a5 Nd2"],
+        1,
+        "`Nd2`, is ambiguous: it could be ",
+    );
     assert_eq!(
         json(&["analyze", "chess", "--only=Nf3", "--player=minimax:depth=1"])["best"],
         "g1f3"

@@ -53,6 +53,14 @@ fn the_table_has_totals_and_the_chart_a_marker_for_each_search() {
 }
 
 #[test]
+fn a_textbook_search_without_a_depth_says_that_its_passes_add_up() {
+    let players = ["minimax:depth=2", "alphabeta:plain=true", "alphabeta"];
+    let ran = run(&[&["compare", "[[3,5],[2,9]]"][..], &players].concat());
+    let notes: Vec<_> = ran.err.lines().filter(|line| line.contains("all passes count")).collect();
+    assert!(matches!(notes[..], [note] if note.contains(players[1])), "{ran:?}");
+}
+
+#[test]
 fn what_cannot_be_compared_is_explained() {
     failure(&["compare", "nim", "auto"], 2, "two or more players");
     failure(&["compare", "nim", "auto", "human"], 1, "`human` can't be compared");

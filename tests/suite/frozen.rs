@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 
 use crate::support::{Folder, ROOT, Run, program, run};
 
-pub fn releases() -> Vec<PathBuf> {
+fn releases() -> Vec<PathBuf> {
     let all = fs::read_dir(Path::new(ROOT).join("tests/frozen")).unwrap();
     let releases: Vec<_> = all.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).collect();
     assert!(!releases.is_empty());
     releases
 }
 
-pub fn copy(from: &Path, to: &Path) {
+fn copy(from: &Path, to: &Path) {
     if from.is_file() {
         return fs::write(to, fs::read(from).unwrap()).unwrap();
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
-use crate::support::{Folder, Run, failure, json, program};
+use crate::support::{Folder, ROOT, Run, failure, json, program};
 
 fn names(folder: &Folder) -> Vec<String> {
     let entries = fs::read_dir(folder.root()).unwrap();
@@ -54,8 +54,7 @@ fn a_module_has_its_options_fixed_and_needs_no_rule_file() {
 
 #[test]
 fn a_classic_script_is_built_under_any_name() {
-    let (folder, script) =
-        (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/classic/flip.sgs"));
+    let (folder, script) = (Folder::new(), &format!("{ROOT}/examples/classic/flip.sgs"));
     json(&["build", script, "-o", &folder.path("classic")]);
     let leaves = |game: &str| json(&["perft", game, "3"])["leaves"].as_u64().unwrap();
     assert!(leaves(script) > 1);

@@ -11,7 +11,7 @@ use plyground::{Backend, RuleFile, RuleGame, perft};
 use plyground_lang::{Source, check};
 use plyground_testkit::{Oracle, agree, conformance};
 
-use crate::support::line_at;
+use crate::support::{ROOT, line_at};
 
 /// A game's name and its options.
 type Variant = (&'static str, &'static str);
@@ -23,7 +23,7 @@ static GAMES: LazyLock<BTreeMap<Variant, (RuleGame, Oracle)>> = LazyLock::new(||
 });
 
 fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("bench/games")
+    Path::new(ROOT).join("bench/games")
 }
 
 /// Game, options, moves, depth and leaves.

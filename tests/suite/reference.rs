@@ -6,12 +6,12 @@ use std::sync::atomic::AtomicBool;
 
 use plyground::{Backend, Buffers, Engine, Game, Line, Method, Rng, RuleFile, Settings, perft};
 
-use crate::support::{line_at, load};
+use crate::support::{ROOT, line_at, load};
 
 /// The first `columns` fields of each row of a file in `tests/data`, and of its fuller twin in
 /// `../shared/data` if that is there.
 pub fn rows(file: &str, columns: usize) -> BTreeSet<Vec<String>> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = Path::new(ROOT);
     let own = std::fs::read_to_string(root.join("tests/data").join(file)).unwrap();
     let shared =
         std::fs::read_to_string(root.join("../shared/data").join(file)).unwrap_or_default();

@@ -6,17 +6,17 @@ use std::path::Path;
 use plyground::{Game, Line, TreeGame, load_tree};
 use plyground_testkit::conformance;
 
-use crate::support::{Folder, failure, json, line_at, run, run_typing};
+use crate::support::{Folder, ROOT, failure, json, line_at, run, run_typing};
 
 const HEADER: &str = "EFG 2 R \"Test\" { \"One\" \"Two\" }\n";
 
 pub fn sample(file: &str) -> String {
-    format!("{}/tests/data/trees/{file}", env!("CARGO_MANIFEST_DIR"))
+    format!("{ROOT}/tests/data/trees/{file}")
 }
 
 /// The path and the value of each tree in `tests/data`, and in `../shared/data` if that is there.
 pub fn reference_trees() -> Vec<(String, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = Path::new(ROOT);
     let mut trees = Vec::new();
     for folder in [root.join("tests/data/trees"), root.join("../shared/data/trees")] {
         let table = std::fs::read_to_string(folder.join("trees.tsv")).unwrap_or_default();
@@ -249,4 +249,17 @@ fn playouts_go_for_the_payoff_where_every_leaf_wins() {
     }
     let flat = json(&["analyze", "[[1,2],[8,9],[3,4]]", "--player", "montecarlo:playouts=30"]);
     assert_eq!(flat["best"], "b");
+}
+
+#[test]
+fn a_text_file_may_hold_either_kind_of_tree() {
+    let folder = Folder::new();
+    let wide = "\u{feff}min[[3,5],\r\n[2,9]]".encode_utf16().flat_map(u16::to_le_bytes);
+    let lists = folder.file("lesson.txt", wide.collect::<Vec<_>>());
+    assert_eq!(json(&["tree", &lists])["value"], 5);
+    let gambit = folder.file("lecture.efg.txt", std::fs::read(sample("lecture.efg")).unwrap());
+    assert_eq!(json(&["tree", &gambit]), json(&["tree", &sample("lecture.efg")]));
+    failure(&["tree", &folder.file("open.txt", "[[3,5],\n[2,x]]")], 1, "open.txt:2:4");
+    let rules = folder.file("rules.txt", std::fs::read(format!("{ROOT}/games/nim.game")).unwrap());
+    assert_eq!(json(&["check", &rules])["ok"], true);
 }

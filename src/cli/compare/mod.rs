@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use plyground::{
-    Analysis, Engine, Evaluator, Game, Hints, Limits, Line, Move, MoveError, Player, Rng, Settings,
+    Analysis, Engine, Evaluator, Game, Hints, Limits, Line, Method, Move, MoveError, Player, Rng,
+    Settings,
 };
 use plyground_protocol::client::{Choice, OutsideEngine, Question};
 
@@ -62,6 +63,15 @@ pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<R
     let given = line.moves().to_vec();
     while line.undo().is_some() {}
     let most = args.positions.map(|most| most as usize).or(given.is_empty().then_some(POSITIONS));
+
+    for (name, player) in args.players.iter().zip(&players) {
+        if matches!(player, Searcher::Own(settings) if repeats_textbook_passes(game, settings)) {
+            session.caller.note(&format!(
+                "`{name}` searches to depth 1, then 2 and so on, and all passes count; give it \
+                 `depth=N` for the count of a textbook"
+            ));
+        }
+    }
 
     // What the evaluator learns of the game is learnt once, and off the clock.
     let mut judge = Hints::new(game);
@@ -131,6 +141,12 @@ fn read_players<G: Game>(
         }
     };
     args.players.iter().map(read).collect()
+}
+
+fn repeats_textbook_passes(game: &impl Game, settings: &Settings) -> bool {
+    let Settings { method, limits, plain, .. } = settings;
+    let depth = if *limits == Limits::default() { game.info().depth } else { limits.depth };
+    (*method == Method::Minimax || *plain) && depth.is_none()
 }
 
 type Found<G> = (Move<<G as Game>::Action>, Finding);

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use plyground::{
-    Cell, Checked, Colour, Context, Fault, Game, Line, Move, Payoff, Picture, Player, RecordInfo,
-    Value, limits, position_text,
+    Cell, Checked, Colour, Context, Fault, Game, Line, Move, MoveError, Payoff, Picture, Player,
+    RecordInfo, Value, limits, position_text,
 };
 use plyground_arena::{SentLine, earlier_keys};
 use plyground_core::{final_payoff, hash_of, legal_actions, legal_moves, move_named};
+use plyground_formats::record::{Mistyped, play_typed};
 
 use super::call::{self, Call};
 use super::planes::Planes;
@@ -215,12 +216,18 @@ impl<G: Game> Node<G> {
         self.ask(final_payoff)
     }
 
-    /// The legal move with this text, by the rule of [`Line::play_text`].
+    /// The legal move with this text, by the rule of [`play_typed`].
     pub fn find(&self, text: &str) -> Result<Move<G::Action>, Failure> {
         let legal = self.legal_moves()?;
-        move_named(&legal, text)
-            .cloned()
-            .map_err(|error| start::refusal(&format!("`{text}`"), text, error))
+        let found = match move_named(&legal, text) {
+            // Only a line reads SAN, and it takes as long to make as the game is long.
+            Err(MoveError::Illegal(_)) if !self.mid_move() => {
+                let mut line = self.line()?;
+                play_typed(&mut line, text).and_then(|()| line.undo().ok_or(MoveError::Over.into()))
+            }
+            found => found.cloned().map_err(Mistyped::from),
+        };
+        found.map_err(|mistyped| start::refusal(&format!("`{text}`"), text, mistyped))
     }
 
     fn legal_moves(&self) -> Result<Arc<[Move<G::Action>]>, Fault> {

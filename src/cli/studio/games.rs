@@ -110,8 +110,7 @@ impl Games {
 }
 
 fn tree(text: &str) -> Result<Arc<Loaded>, Failure> {
-    let is_efg = text.trim_start().get(..3).is_some_and(|start| start.eq_ignore_ascii_case("efg"));
-    let (game, name) = match is_efg {
+    let (game, name) = match TreeGame::resembles_efg(text) {
         true => (TreeGame::from_efg("tree", text), "tree.efg".into()),
         false => {
             (TreeGame::from_lists(text), text.split_whitespace().collect::<Vec<_>>().join(" "))

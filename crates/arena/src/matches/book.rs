@@ -2,7 +2,7 @@
 
 use plyground_core::{Fault, Game, Line, MoveError};
 use plyground_formats::read_position;
-use plyground_formats::record::{RecordFormat, Records, StoredGame};
+use plyground_formats::record::{RecordFormat, Records, StoredGame, each_typed};
 
 use super::ArenaError;
 
@@ -141,19 +141,14 @@ fn play<'g, G: Game>(
     mut line: Line<'g, G>,
     words: &[&str],
 ) -> Result<Line<'g, G>, (usize, String)> {
-    for word in words {
-        if word.contains([',', ';']) && line.play_text(word).is_ok() {
-            continue;
-        }
-        for text in word.split([',', ';']).filter(|text| !text.is_empty()) {
-            let (played, shown) = (line.moves().len(), text.chars().take(40).collect::<String>());
-            let why = match line.play_text(text) {
-                Ok(()) => continue,
-                Err(MoveError::Illegal(_)) => "is not legal".into(),
-                Err(other) => format!("can't be played: {other}"),
-            };
-            return Err((played, format!("move {}, `{shown}`, {why}", played + 1)));
-        }
-    }
+    each_typed(&words.join(" "), |text| {
+        let (played, shown) = (line.moves().len(), text.chars().take(40).collect::<String>());
+        let why = match line.play_text(text) {
+            Ok(()) => return Ok(()),
+            Err(MoveError::Illegal(_)) => "is not legal".into(),
+            Err(other) => format!("can't be played: {other}"),
+        };
+        Err((played, format!("move {}, `{shown}`, {why}", played + 1)))
+    })?;
     Ok(line)
 }

@@ -12,15 +12,16 @@ mod pgn;
 mod sgf;
 mod sniff;
 mod stored;
+mod typed;
 
 use std::fmt;
 use std::path::Path;
 
 use plyground_core::{Fault, Game, Line, Notation, Player};
 
-pub use pgn::play_typed;
 pub use sgf::{black_player, fixed_handicap};
 pub use stored::{Records, StoredGame};
+pub use typed::{Mistyped, each_typed, play_typed};
 
 /// A way of writing games down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

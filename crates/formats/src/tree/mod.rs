@@ -88,6 +88,19 @@ impl TreeGame {
         lists::read(&mut scan::Scanner::new("tree", text)?)
     }
 
+    /// Reads either kind of tree. `name` stands for the file in messages.
+    #[doc(hidden)]
+    pub fn from_text(name: &str, text: &str) -> Result<TreeGame, TreeError> {
+        let read = if TreeGame::resembles_lists(text) { lists::read } else { efg::read };
+        read(&mut scan::Scanner::new(name, text)?)
+    }
+
+    /// Whether a text begins as [`TreeGame::from_efg`] expects.
+    #[doc(hidden)]
+    pub fn resembles_efg(text: &str) -> bool {
+        scan::Scanner::new("tree", text).is_ok_and(|it| it.word().eq_ignore_ascii_case("efg"))
+    }
+
     /// Whether a text begins as [`TreeGame::from_lists`] expects.
     #[doc(hidden)]
     pub fn resembles_lists(text: &str) -> bool {

@@ -192,7 +192,7 @@ impl Dialect {
     }
 
     /// The move in a word, which is empty if there is none, and the judgement in it.
-    pub(super) fn bare_move(self, word: &str) -> (&str, Option<Judgement>) {
+    pub(in crate::record) fn bare_move(self, word: &str) -> (&str, Option<Judgement>) {
         if let Some(Ok(glyph)) = word.strip_prefix('$').map(str::parse::<usize>) {
             return ("", GLYPHS.get(glyph.wrapping_sub(1)).copied());
         }

@@ -3,10 +3,10 @@
 mod san;
 mod shape;
 
-use plyground_core::{Game, Info, Line, MoveError, Notation, Player};
+use plyground_core::{Game, Info, Line, Player};
 
 use super::input::Input;
-use super::movetext::{self, Dialect, Head, Scanned, squeezed};
+use super::movetext::{self, Dialect, Head, Refusal, Scanned, squeezed};
 use super::{Record, RecordError, RecordInfo, RecordedRules};
 use crate::position_text;
 use crate::text::quoted;
@@ -61,18 +61,16 @@ impl Stored {
     }
 }
 
-/// Plays a move that a person typed: its own text or, in a game with `notation chess`, SAN.
-pub fn play_typed<G: Game + ?Sized>(line: &mut Line<'_, G>, text: &str) -> Result<(), MoveError> {
-    let played = line.play_text(text);
-    if let Err(MoveError::Illegal(_)) = played
-        && let info @ Info { notation: Some(Notation::Chess), .. } = &line.game().info()
-        && let Ok(mut san) = San::new(info)
-    {
-        let text = text.trim_end_matches(['!', '?', '+', '#']);
-        san.learn_case([text].into_iter());
-        return san.play(line, text).or(played);
-    }
-    played
+/// Plays one move in SAN, which may have signs such as `+` and `!`.
+pub(super) fn play_san<G: Game + ?Sized>(
+    line: &mut Line<'_, G>,
+    word: &str,
+) -> Result<(), Refusal> {
+    let info = line.game().info();
+    let mut san = San::new(&info).map_err(|_| Refusal::Because("is not legal".into()))?;
+    let (text, _) = Dialect::Chess.bare_move(word);
+    san.learn_case([text].into_iter());
+    san.play(line, text)
 }
 
 fn white(info: &Info) -> Player {

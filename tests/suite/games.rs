@@ -47,7 +47,9 @@ fn machine_code_the_interpreter_and_the_tree_evaluator_agree() {
     for (file, oracle) in rule_files() {
         let native = file.compile(Backend::Native).unwrap().game;
         let interpreted = file.compile(Backend::Interpreter).unwrap().game;
-        agree(&native, &oracle, 3, 4).unwrap();
+        // The evaluator goes cell by cell, in games that last as many moves as there are cells.
+        let is_large = native.info().board.is_some_and(|board| board.cells.len() >= 100);
+        agree(&native, &oracle, 3, if is_large { 1 } else { 4 }).unwrap();
         agree(&native, &interpreted, 4, 4).unwrap();
     }
 }

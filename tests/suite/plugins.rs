@@ -87,8 +87,9 @@ fn the_example_in_c_is_a_whole_game() {
     let folder = Folder::new();
     let path = tapatan(&folder);
     conformance(&load(&path, &[]), 1, 100).unwrap();
-    assert_eq!(leaves(&load(&path, &[("repeats", "2")]), 11), leaves(&compile(TAPATAN), 11));
-    assert!(leaves(&load(&path, &[]), 11) > leaves(&compile(TAPATAN), 11));
+    let as_rules = leaves(&compile(TAPATAN), 11);
+    assert_eq!(leaves(&load(&path, &[("repeats", "2")]), 11), as_rules);
+    assert!(leaves(&load(&path, &[]), 11) > as_rules);
     works_everywhere(&folder, &path);
     let solved = json(&["solve", &path, "--moves", "b2 b1"]);
     assert_eq!(solved["value"], 1);

@@ -1,6 +1,7 @@
 //! `play`.
 
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
+use std::time::Instant;
 
 use plyground::{
     Ending, Engine, Game, MoveError, Payoff, Picture, Player, Settings, Verdict, limits,
@@ -46,7 +47,12 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
         output: session.output,
     };
     table.sign([&args.first, &args.second]);
-    let report = match table.play() {
+    let (played, saved) = (table.play(), table.save());
+    let played = match played {
+        Ok(_) | Err(Stop::Left) => saved.and(played),
+        failed => failed,
+    };
+    let report = match played {
         Ok(payoff) => table.report(payoff),
         Err(Stop::Left) => table.report(None),
         Err(Stop::Failed(failure)) => return Err(failure),
@@ -142,8 +148,14 @@ impl<G: Game> Table<'_, G> {
         }
         // Between two programs, a board for each move is of use only to someone watching.
         let watched = people || io::stdout().is_terminal();
+        let mut next_save = Instant::now();
         loop {
-            self.save()?;
+            // A record takes as long to write as the game is long, and programs can move faster.
+            let now = Instant::now();
+            if people || now >= next_save {
+                self.save()?;
+                next_save = now + 10 * now.elapsed();
+            }
             let payoff = self.start.line.payoff()?;
             let ended = payoff.is_some() || self.loss.is_some() || self.start.line.at_move_limit();
             if watched || ended {

@@ -22,6 +22,7 @@ fn a_saved_game_opens_as_it_ended() {
         ("[[3, 5], [2, 9]]", "record"),
         ("examples/classic/flip.sgs", "record"),
         ("chess", "PGN"),
+        ("chess", "pgn"),
         ("checkers", "pdn"),
         ("russian-draughts", "pdn"),
         ("go:size=5,komi=0.5", "sgf"),
@@ -32,7 +33,6 @@ fn a_saved_game_opens_as_it_ended() {
     ];
     for (number, (game, extension)) in bundled.chain(others).enumerate() {
         let path = folder.path(&format!("{number}.{extension}"));
-        // SAN is written anew after each move, which is slow in a long game of many pieces.
         let start = if extension == "PGN" { "r3k3/1P6/8/8/8/8/6p1/4K2R w Kq - 0 1" } else { "" };
         let play = ["play", game, "--save", &path, "--position", start];
         let played = json(&[&play[..], &RANDOM[..]].concat());

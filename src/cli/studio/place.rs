@@ -2,6 +2,7 @@
 
 use plyground::{Checked, Context, Game, Line, MoveError, WithGame, read_position};
 use plyground_core::legal_actions;
+use plyground_formats::record::{Mistyped, play_typed};
 use plyground_studio::Job;
 use serde::Deserialize;
 
@@ -55,7 +56,7 @@ impl<Q: Question> WithGame for Visit<'_, Q> {
             match play(&mut line, text) {
                 Ok(()) => {}
                 Err(_) if Q::LENIENT => break,
-                Err(MoveError::Fault(fault)) => return Err(fault.into()),
+                Err(Mistyped::Other(MoveError::Fault(fault))) => return Err(fault.into()),
                 Err(_) => return Err(Failure::new(format!("`{text}` is no legal move"))),
             }
         }
@@ -63,14 +64,14 @@ impl<Q: Question> WithGame for Visit<'_, Q> {
     }
 }
 
-/// Like [`Line::play_text`], but it lists all moves only if the text isn't exactly that of one.
-fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), MoveError> {
+/// Like [`play_typed`], but it lists all moves only if the text isn't exactly that of one.
+fn play<G: Game>(line: &mut Line<'_, G>, text: &str) -> Result<(), Mistyped> {
     if line.at_move_limit() {
-        return Err(MoveError::Over);
+        return Err(MoveError::Over.into());
     }
-    match line.ask(|game, state, cx| spelt(game, state, text, cx))? {
-        Some(actions) => line.play(&actions),
-        None => line.play_text(text),
+    match line.ask(|game, state, cx| spelt(game, state, text, cx)).map_err(MoveError::Fault)? {
+        Some(actions) => Ok(line.play(&actions)?),
+        None => play_typed(line, text),
     }
 }
 

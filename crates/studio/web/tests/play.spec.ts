@@ -56,7 +56,7 @@ test("a multiple jump goes step by step, and can be taken back halfway", async (
 });
 
 test("a promotion asks for the piece", async ({ page, studio }) => {
-  await studio.play("chess", "a2a4 b7b5 a4b5 h7h6 b5b6 h6h5 b6a7 h5h4");
+  await studio.play("chess", "a4 b5 axb5 h7-h6 b5b6 h6h5 b6a7 h5h4");
   await studio.drag("a7", "b8");
   await expect(page.locator(".offers .urgent")).toHaveCount(4);
   await page

@@ -11,12 +11,8 @@ mod twin;
 #[path = "../random/writer/mod.rs"]
 mod writer;
 
-use std::time::{Duration, Instant};
-
 use plyground_compile::{Backend, Cpu, RuleGame};
-use plyground_core::{
-    Buffers, Cell, Context, Game, Piece, Played, Player, Rng, Value, View, legal_actions,
-};
+use plyground_core::{Cell, Context, Game, Piece, Played, Player, Value, View, legal_actions};
 use plyground_lang::{Source, check};
 use plyground_testkit::{agree, bundled, conformance};
 
@@ -185,30 +181,4 @@ fn deep_recursion_needs_little_of_a_thread_s_stack() {
     });
     let expected = jit.count_moves(&jit.start(), &mut Context::default());
     assert_eq!((small.unwrap().join().unwrap(), expected), (Some(1), Some(1)));
-}
-
-/// Playouts a second, in one short run.
-fn speed<G: Game>(game: &G, games_a_call: u64) -> f64 {
-    let (start, rng, buffers) = (game.start(), &mut Rng::new(1), &mut Buffers::new(game));
-    let (cx, began, mut games) = (&mut Context::starting_at(game, &start), Instant::now(), 0);
-    while began.elapsed() < Duration::from_millis(2) {
-        games += game.playouts(&start, games_a_call, rng, buffers, cx).unwrap().games();
-    }
-    games as f64 / began.elapsed().as_secs_f64()
-}
-
-#[test]
-#[ignore = "it measures, and checks nothing"]
-fn speeds() {
-    println!("{:18}{:>12}{:>8}{:>10}", "game", "in memory", "native", "baseline");
-    for (name, text) in bundled() {
-        let (native, baseline) = (Twins::new(&text, Cpu::Native), Twins::new(&text, Cpu::Baseline));
-        let (batch, mut best) = ((speed(&native.jit, 1) / 2000.0) as u64 + 1, [0.0f64; 3]);
-        for _ in 0..80 {
-            best[0] = best[0].max(speed(&native.jit, batch));
-            best[1] = best[1].max(speed(&native.module, batch));
-            best[2] = best[2].max(speed(&baseline.module, batch));
-        }
-        println!("{name:18}{:12.0}{:8.2}{:10.2}", best[0], best[1] / best[0], best[2] / best[0]);
-    }
 }

@@ -10,14 +10,11 @@ use super::editor::Text;
 use super::place::{Asking, Question};
 use crate::cli::report::Failure;
 
-/// More than this would stall a browser. Chess has about 700.
-const MOST_BLOCKS: usize = 10_000;
-
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error {
             Error::Syntax(problems) => LoadError::Problems(problems).into(),
-            Error::Block(cause) => Failure::new(cause),
+            other => Failure::new(other),
         }
     }
 }
@@ -29,13 +26,7 @@ pub fn table() -> Answer {
 }
 
 pub fn read(Text { text }: &Text) -> Answer {
-    let read = plyground_blocks::read(text)?;
-    match read.program.nodes.len() {
-        ..=MOST_BLOCKS => Ok(json!(read)),
-        count => Err(Failure::new(format!(
-            "these rules would be {count} blocks, and the limit is {MOST_BLOCKS}"
-        ))),
-    }
+    Ok(json!(plyground_blocks::read(text)?))
 }
 
 pub fn write(program: &Program) -> Answer {
@@ -57,8 +48,7 @@ impl Question for Light {
             Light::Blocks(program) => Spotlight::Text(plyground_blocks::write_value(&program)?),
             Light::Span(span) => Spotlight::Span(span),
         };
-        let options = asking.loaded.game.options().iter();
-        let options: Vec<_> = options.map(|it| (it.name.clone(), it.value.clone())).collect();
+        let options = asking.loaded.game.option_values();
         let view = line.game().view(line.state());
         Ok(match plyground_blocks::light(file.text(), &options, &view, &spotlight) {
             Ok(cases) => json!({ "cases": cases, "why": null }),

@@ -56,9 +56,8 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(game: AnyGame, mut recorded: RecordedRules) -> Arc<Loaded> {
         if let AnyGame::Rules(compiled) = &game {
-            let values = compiled.options.iter().map(|it| (it.name.clone(), it.value.clone()));
             (recorded.options, recorded.text) =
-                (values.collect(), Some(compiled.file.text().into()));
+                (game.option_values(), Some(compiled.file.text().into()));
         }
         Arc::new(Loaded { game, recorded, scale: OnceLock::new() })
     }
@@ -175,5 +174,5 @@ fn card(id: &str, file: &RuleFile) -> Json {
         }
     }
     let picture = scene::picture_json(&Picture::new(&line.onward()), &info, false);
-    json!({ "id": id, "title": info.title, "about": info.about, "players": info.players, "picture": picture })
+    json!({ "id": id, "title": info.title, "about": info.about, "picture": picture })
 }

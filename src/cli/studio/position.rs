@@ -1,6 +1,6 @@
 //! A position to look at and to move in.
 
-use plyground::{Cell, Fault, Game, Info, Line, Picture, line_position_text};
+use plyground::{Cell, Fault, Game, Info, Line, Picture};
 use plyground_draw::Scene;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -40,7 +40,6 @@ impl Question for Show {
             "played": played,
             "at": line.moves().len(),
             "mover": line.to_move().index(),
-            "text": line_position_text(&line, 1),
             "last": indexes(&info, &last_path(&mut line).unwrap_or_default()),
             "result": null,
             "choices": [],

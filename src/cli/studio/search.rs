@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::place::{Asking, Question};
 use super::{Answer, choices, position};
+use crate::cli::report::shares_a_sum;
 use crate::cli::review::Scale;
 use crate::cli::worth::Worth;
 
@@ -96,7 +97,6 @@ impl<G: Game> Writer<'_, G> {
         Ok(json!({
             "value": Worth::of(analysis).text(game),
             "chances": if self.line.to_move() == Player::First { chances } else { 1.0 - chances },
-            "method": analysis.method.name(),
             "depth": analysis.depth,
             "nodes": analysis.nodes,
             "playouts": analysis.playouts,
@@ -124,7 +124,7 @@ impl<G: Game> Writer<'_, G> {
 /// A value that fits on a cell.
 fn brief<G: Game>(game: &G, value: Evaluation) -> String {
     match value {
-        Evaluation::Payoff(payoff) if game.payoff_number(0) != 0.0 => game.payoff_text(payoff),
+        Evaluation::Payoff(payoff) if shares_a_sum(game) => game.payoff_text(payoff),
         Evaluation::Payoff(payoff) => {
             ["loss", "draw", "win"][(payoff.signum() + 1) as usize].into()
         }

@@ -67,7 +67,6 @@ impl Question for Explain {
         let twins = whole.map_or(Vec::new(), |whole| twins(trace, whole));
         let node = |(index, node)| node_json(trace, node, whole.zip(twins.get(index).copied()));
         Ok(json!({
-            "title": trace.info.title,
             "players": trace.info.players,
             "numbers": numbers,
             "depth": settings.depth,
@@ -129,9 +128,6 @@ fn node_json(trace: &Trace, node: &TraceNode, twin: Option<(&Trace, usize)>) -> 
             Bound::AtMost => "≤",
         },
         "best": node.best,
-        "cut": node.cutoff.map(|index| &trace.cutoffs[index]).map(|cutoff| {
-            json!({ "letter": cutoff.letter(), "reason": trace.reason(cutoff) })
-        }),
     })
 }
 

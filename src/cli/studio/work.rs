@@ -117,7 +117,9 @@ impl Work {
     pub fn save(&self, Save { over, name, text }: &Save) -> Answer {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let old = over.as_ref().and_then(|(id, version)| Some((id, self.path(id)?, version)));
-        let (id, path, encoding) = match old.filter(|(_, path, _)| path.exists()) {
+        let (id, path, encoding) = match old {
+            // Only the launched file is known after it has gone. It comes back, if its folder is there.
+            Some((id, path, _)) if !path.exists() => (id.clone(), path, Encoding::default()),
             Some((id, path, version)) => match load(id, &path)? {
                 now if now.text == *text || now.version != *version => {
                     return Ok(json!({ "conflict": now.text != *text, "saved": now }));

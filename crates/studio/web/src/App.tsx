@@ -2,12 +2,13 @@ import { effect, signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Gallery } from "./gallery/Gallery";
 import logo from "./logo.svg";
+import { Banner } from "./parts/Banner";
 import { Button, classes } from "./parts/Button";
 import { Prose } from "./parts/Prose";
 import { Play } from "./play/Play";
 import { outage, pause } from "./server/call";
 import { game, language } from "./state/game";
-import { recall, remember } from "./state/session";
+import { recall, remember } from "./state/storage";
 import { notice, useWatch } from "./state/tasks";
 import { view, VIEWS, type View } from "./state/view";
 import { Tree } from "./tree/Tree";
@@ -57,13 +58,7 @@ export function App(): JSX.Element {
         <span class="title">{view.value !== "gallery" && game.value?.title}</span>
         <Button bare icon="theme" label="Light or dark" onClick={switchTheme} />
       </header>
-      {outage.value && (
-        <p class="banner" role="alert">
-          <span>
-            <Prose text={outage.value} />
-          </span>
-        </p>
-      )}
+      {outage.value && <Banner text={outage.value} />}
       {language.value && page.value && <page.value />}
       <Notice />
     </>

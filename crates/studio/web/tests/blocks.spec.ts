@@ -82,6 +82,14 @@ test("Connect Four becomes five in a line", async ({ page, studio, desk }) => {
   await expect(page.getByRole("textbox", { name: "Rules" })).toContainText("has_line(mine, 5)");
 });
 
+test("a change that can't reach the server isn't called saved", async ({ page, studio, desk }) => {
+  await desk.open(studio.file("row.game", ROW));
+  await page.route("**/write-blocks", (route) => route.abort());
+  await desk.type(desk.blocks("has_line.0").locator('[data-form="number"]'), "3", "2");
+  await expect(page.locator(".file small")).toHaveText("Not saved");
+  await expect(page.locator(".desk .banner")).toContainText("last change to the blocks");
+});
+
 test("each bundled game passes through the page's blocks unchanged", async ({ studio, desk }) => {
   test.slow();
   const files = readdirSync(join(ROOT, "games")).map((name) => join(ROOT, "games", name));

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./studio";
 
@@ -97,6 +97,53 @@ test("a launched file is saved back, and follows changes made outside", async ({
   await expect.poll(read(path)).toBe(RULES.replace("Row", "Line"));
   writeFileSync(path, RULES.replace("3, 3", "5, 5"));
   await expect(page.locator(".cell")).toHaveCount(25);
+});
+
+test("a launched file that has gone comes back with the next edit", async ({ page, studio }) => {
+  const path = studio.file("row.game", RULES);
+  await studio.open("#rules", path);
+  await expect(editor(page)).toContainText("Row");
+  rmSync(path);
+  await write(page, RULES.replace("Row", "Line"));
+  await expect(page.locator(".file small")).toHaveText("Saved");
+  await expect(() => expect(read(path)()).toContain("Line")).toPass();
+});
+
+test("a game that is named again opens as it is, not as it was edited", async ({
+  page,
+  studio,
+}) => {
+  await studio.open("#rules", "tictactoe");
+  await write(page, RULES);
+  await expect(page.locator(".file small")).toHaveText("Saved");
+  await studio.reopen("#rules", "tictactoe");
+  await expect(page.locator(".file small")).toHaveText("An edit makes it yours");
+});
+
+test("changes that can't be saved stay open until they are discarded", async ({ page, studio }) => {
+  studio.file("games", "This is where the folder belongs.");
+  await studio.open("#rules", "tictactoe");
+  await write(page, RULES);
+  await expect(page.locator(".file small")).toHaveText("Not saved");
+  await studio.reopen("#rules", "connect4");
+  await expect(editor(page)).toContainText('game "Row"');
+  await studio.button("Discard my changes").click();
+  await page.getByRole("link", { name: "Games" }).click();
+  await page.locator('[data-game="connect4"]').click();
+  await expect(page.locator(".cell")).toHaveCount(42);
+});
+
+test("moves that an edit makes illegal come back when it is undone", async ({ page, studio }) => {
+  await studio.open("#rules", studio.file("row.game", RULES));
+  await studio.seat(1, "Person");
+  await studio.click("a1", "b2", "c3", "c1");
+  await expect(page.locator(".board [data-piece]")).toHaveCount(4);
+  await studio.seat(1, "Computer: random");
+  await write(page, RULES.replace("in empty", "in empty - [b2]"));
+  await expect(page.locator(".board [data-piece]")).toHaveCount(1);
+  await expect(studio.button("Play on")).toBeVisible();
+  await write(page, RULES);
+  await expect(page.locator(".board [data-piece]")).toHaveCount(4);
 });
 
 for (const [choice, kept, copied] of [

@@ -21,11 +21,20 @@ export class Studio {
   ) {}
 
   /** Starts the server, or restarts it on another port, and opens a view. */
-  async open(view: string, ...args: string[]) {
+  open(view: string, ...args: string[]) {
+    return this.start("0", view, args);
+  }
+
+  /** Restarts it on the same port, so that the browser has what it stored. */
+  reopen(view: string, ...args: string[]) {
+    return this.start(new URL(this.page.url()).port, view, args);
+  }
+
+  private async start(port: string, view: string, args: string[]) {
     await this.stop();
     const server = spawn(
       PROGRAM,
-      ["studio", ...args, "--port=0", "--no-open", "--json", "--seed=1"],
+      ["studio", ...args, `--port=${port}`, "--no-open", "--json", "--seed=1"],
       {
         env: { ...process.env, PLYGROUND_HOME: this.home },
         stdio: ["ignore", "pipe", "inherit"],

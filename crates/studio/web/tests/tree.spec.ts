@@ -63,6 +63,21 @@ test("a typed tree with a mistake keeps the last one, and a random one replaces 
   await expect(page.locator(".node")).toHaveCount(40);
 });
 
+test("a position that can't be searched doesn't get the last one's tree", async ({
+  page,
+  studio,
+}) => {
+  await studio.open("#tree", "tictactoe");
+  await expect(page.locator(".node").first()).toBeVisible();
+  await page.getByRole("link", { name: "Games" }).click();
+  await page.locator('[data-game="connect4"]').click();
+  await expect(page.locator(".cell")).toHaveCount(42);
+  await page.route("**/api/tree", (route) => route.fulfill({ status: 400, body: "too large" }));
+  await page.getByRole("link", { name: "Tree" }).click();
+  await expect(page.getByRole("alert")).toContainText("Too large");
+  await expect(page.locator(".node")).toHaveCount(0);
+});
+
 test("a node shows its board and folds, and the tree pans and zooms", async ({ page, studio }) => {
   await studio.play("tictactoe", "a1 b2 c3 a3");
   await page.getByRole("link", { name: "Tree" }).click();

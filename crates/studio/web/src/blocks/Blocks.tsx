@@ -4,12 +4,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../parts/Button";
 import { Prose } from "../parts/Prose";
 import { Editable, Workbench } from "../rules/Workbench";
+import { outage } from "../server/call";
 import type { Problem } from "../server/types";
 import { create } from "../state/open";
 import { attempt, messageOf, watch } from "../state/tasks";
 import { show } from "../state/view";
 import { text } from "../state/work";
-import { Editor, obstacle, pending } from "./editor";
+import { Editor, obstacle, pending, unwritten } from "./editor";
 import { blockAt, reworded, showFaults } from "./faults";
 import { Guide, guided } from "./Guide";
 import { known } from "./known";
@@ -134,7 +135,7 @@ function Canvas(): JSX.Element {
   const isCurrent = known.value?.text === text.value;
   return (
     <div class="blocks" aria-busy={!obstacle.value && (pending.value || !isCurrent)}>
-      <div ref={parent} inert={!isCurrent} />
+      <div ref={parent} inert={!isCurrent || outage.value !== null} />
       <Obstacle />
     </div>
   );
@@ -148,6 +149,7 @@ function Desk(): JSX.Element {
       tools={<Tools />}
       marks={<LitCells />}
       caption={<LitCaption />}
+      unwritten={unwritten.value}
       reword={obstacle.value ? undefined : reworded}
       {...{ placeOf, goTo }}
     >

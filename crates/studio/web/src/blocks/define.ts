@@ -6,7 +6,17 @@ import { Actions, fieldFor, hiding } from "./fields";
 import { kindOf } from "./kinds";
 import { changesTo } from "./reshape";
 import { parametersOf, Scope } from "./scope";
-import { buildOf, builds, constants, formOf, keyOf, table, wordIn, type Build } from "./table";
+import {
+  buildOf,
+  builds,
+  constants,
+  formOf,
+  keyOf,
+  piecesOf,
+  table,
+  wordIn,
+  type Build,
+} from "./table";
 
 /** Blockly's numbers for the outlines of values. */
 const [HEXAGON, ROUND] = [1, 2];
@@ -91,8 +101,7 @@ function lay(block: Block, form: Form, { rows, breaks = [] }: Build): void {
   form.parts.forEach(({ lead, joiner, ways }, part) =>
     rows[part]?.forEach((taken, row) => {
       const { phrase, slots } = ways[taken] ?? { phrase: "", slots: [] };
-      for (const piece of `${row ? joiner : lead} ${phrase}`.split(/(%\d|\n)/)) {
-        const index = Number(/^%(\d)$/.exec(piece)?.[1]) - 1;
+      for (const [piece, index] of piecesOf(`${row ? joiner : lead} ${phrase}`)) {
         if (slots[index]) place(slots[index], keyOf(part, row, index));
         else if (piece === "\n") flush(block.appendEndRowInput());
         else say(piece);

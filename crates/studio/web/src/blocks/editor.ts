@@ -4,7 +4,7 @@
 import { signal } from "@preact/signals";
 import { Events, renderManagement, serialization, utils } from "blockly/core";
 import type { Survey } from "../server/blocks";
-import { call, Failure } from "../server/call";
+import { call, Failure, outage } from "../server/call";
 import { attempt, messageOf } from "../state/tasks";
 import { draft, inTurn, text } from "../state/work";
 import { inject, lineUp, makeRoom, stacksOf } from "./canvas";
@@ -19,6 +19,8 @@ import { statesOf } from "./states";
 export const obstacle = signal<Failure | null>(null);
 /** Whether a change of the blocks is still to reach the text. */
 export const pending = signal(false);
+/** Why it has failed to. */
+export const unwritten = signal<string | null>(null);
 
 export class Editor {
   readonly host = Object.assign(document.createElement("div"), { className: "blockly" });
@@ -48,7 +50,7 @@ export class Editor {
       this.build(statesOf(program, { id: (at) => ids[at] ?? "", facts: survey.facts }), again);
       this.agreed = JSON.stringify(programOf(stacksOf(this.workspace)).program);
       this.learn(wanted, ids, survey);
-      obstacle.value = null;
+      [obstacle.value, unwritten.value] = [null, null];
     } catch (error) {
       stop?.throwIfAborted();
       if (!(error instanceof Failure || error instanceof RangeError)) throw error;
@@ -88,15 +90,15 @@ export class Editor {
         const { program, ids } = programOf(stacksOf(this.workspace));
         const json = JSON.stringify(program);
         const written = json === this.agreed ? null : await call("write-blocks", program);
+        unwritten.value = null;
         // A text that has changed meanwhile is the newer of the two.
         if (!written || old !== text.peek()) return;
         this.agreed = json;
         this.learn(written.text, ids, written);
         if (written.text !== old) draft.value = written.text;
       } catch (error) {
-        throw new Error(`The last change to the blocks isn't saved. ${messageOf(error)}`, {
-          cause: error,
-        });
+        const cause = outage.peek() ? "" : ` ${messageOf(error)}`;
+        unwritten.value = `The last change to the blocks isn't saved.${cause}`;
       } finally {
         if (timer === this.timer) pending.value = false;
       }
@@ -107,6 +109,7 @@ export class Editor {
   async tidy(): Promise<void> {
     await this.write();
     const now = known.peek()?.text;
-    if (now === text.peek() && now !== undefined) await this.read(now, undefined, true);
+    if (now === text.peek() && now !== undefined && !unwritten.peek())
+      await this.read(now, undefined, true);
   }
 }

@@ -4,7 +4,16 @@ import type { serialization } from "blockly/core";
 import type { Fact, Fill, Form, Node, Program, Slot } from "../server/blocks";
 import { known } from "./known";
 import { suits, type Scope } from "./scope";
-import { constants, formNamed, keyOf, socketsIn, table, type Build, type Socket } from "./table";
+import {
+  constants,
+  formNamed,
+  keyOf,
+  piecesOf,
+  socketsIn,
+  table,
+  type Build,
+  type Socket,
+} from "./table";
 
 export type State = serialization.blocks.State;
 
@@ -79,8 +88,7 @@ function measure({ form, parts }: Node, widths: number[]): [number, string[]] {
   parts.forEach((rows, part) =>
     rows.forEach(({ way, fills }, row) => {
       const { lead = "", joiner = "", ways = [] } = formNamed(form).parts[part] ?? {};
-      for (const piece of `${row ? joiner : lead} ${ways[way]?.phrase}`.split(/(%\d|\n)/)) {
-        const index = Number(/^%(\d)$/.exec(piece)?.[1]) - 1;
+      for (const [piece, index] of piecesOf(`${row ? joiner : lead} ${ways[way]?.phrase}`)) {
         const fill = fills[index];
         if (piece === "\n" || Array.isArray(fill)) {
           [widest, line, last] = [Math.max(widest, line), 0, null];

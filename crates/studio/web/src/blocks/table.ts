@@ -97,3 +97,8 @@ export function stackFrom(first: Block | null): Block[] {
   for (let block = first; block; block = block.getNextBlock()) stack.push(block);
   return stack;
 }
+
+/** A row's phrase in pieces: words, line ends, and each slot's mark with the slot's index. */
+export function piecesOf(phrase: string): [text: string, index: number][] {
+  return phrase.split(/(%\d|\n)/).map((it) => [it, Number(/^%(\d)$/.exec(it)?.[1]) - 1]);
+}

@@ -4,6 +4,7 @@ import { computed, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Table } from "../board/Table";
+import { Banner } from "../parts/Banner";
 import { Button } from "../parts/Button";
 import { download } from "../parts/files";
 import { Prose } from "../parts/Prose";
@@ -14,7 +15,7 @@ import { game, refusal, stem } from "../state/game";
 import { line, NO_MOVES } from "../state/line";
 import { paused } from "../state/seats";
 import { attempt, useWatch } from "../state/tasks";
-import { conflict, file, save, saveFailure, settle, text, unsaved } from "../state/work";
+import { conflict, discard, file, save, saveFailure, settle, text, unsaved } from "../state/work";
 import { findings, tryOut, type Finding } from "./findings";
 import { Playtest } from "./Playtest";
 
@@ -24,6 +25,8 @@ interface Props {
   /** What is drawn on the board, and what stands under it. */
   marks?: ComponentChildren;
   caption?: ComponentChildren;
+  /** Why the editor's last change hasn't reached the text. */
+  unwritten?: string | null;
   /** What the list of mistakes calls a place. */
   placeOf: (problem: Problem) => string;
   goTo: (problem: Problem) => void;
@@ -54,7 +57,14 @@ async function downloadPlugin(rules: Rules): Promise<void> {
   );
 }
 
-export function Workbench({ tools, children, marks, caption, ...places }: Props): JSX.Element {
+export function Workbench({
+  tools,
+  children,
+  marks,
+  caption,
+  unwritten,
+  ...places
+}: Props): JSX.Element {
   const tested = useSignal<Rules | null>(null);
   useWatch(tryOut);
   useEffect(() => {
@@ -71,7 +81,7 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
     <main class="workbench">
       <section class="panel desk">
         <header class="row">
-          <FileState />
+          <FileState isBehind={Boolean(unwritten)} />
           {tools}
           <Button
             icon="download"
@@ -95,12 +105,11 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
         </header>
         {conflict.value && <Conflict />}
         {saveFailure.value && (
-          <p class="banner" role="alert">
-            <span>
-              <Prose text={saveFailure.value} />
-            </span>
-          </p>
+          <Banner text={saveFailure.value}>
+            <Button label="Discard my changes" onClick={discard} />
+          </Banner>
         )}
+        {unwritten && <Banner text={unwritten} />}
         {children}
         <Problems {...places} />
       </section>
@@ -121,15 +130,10 @@ export function Workbench({ tools, children, marks, caption, ...places }: Props)
   );
 }
 
-function FileState(): JSX.Element {
-  const isStuck = conflict.value ?? saveFailure.value;
-  const state = unsaved.value
-    ? isStuck
-      ? "Not saved"
-      : "Saving"
-    : file.value
-      ? "Saved"
-      : "An edit makes it yours";
+function FileState({ isBehind }: { isBehind: boolean }): JSX.Element {
+  const isStuck = isBehind || (unsaved.value && (conflict.value ?? saveFailure.value));
+  const atRest = file.value ? "Saved" : "An edit makes it yours";
+  const state = isStuck ? "Not saved" : unsaved.value ? "Saving" : atRest;
   return (
     <p class="file">
       <b>{file.value?.name ?? `${stem()}.game`}</b> <small>{state}</small>
@@ -138,15 +142,14 @@ function FileState(): JSX.Element {
 }
 
 function Conflict(): JSX.Element {
+  const text =
+    `Another program has changed ${conflict.value?.name}. The version that you don’t choose is ` +
+    "kept among your games.";
   return (
-    <div class="banner" role="alert">
-      <span>
-        Another program has changed {conflict.value?.name}. The version that you don’t choose is
-        kept among your games.
-      </span>
+    <Banner text={text}>
       <Button label="Load theirs" onClick={() => attempt(settle("theirs"))} />
       <Button label="Keep mine" onClick={() => attempt(settle("mine"))} />
-    </div>
+    </Banner>
   );
 }
 

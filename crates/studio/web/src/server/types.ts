@@ -85,7 +85,6 @@ export interface Position {
   played: { text: string; mover: Side }[];
   at: number;
   mover: Side;
-  text: string;
   last: number[];
   result: string | null;
   choices: Choice[];
@@ -119,7 +118,6 @@ export interface Analysis {
   value: string;
   /** The first player's, from 0 to 1. */
   chances: number;
-  method: string;
   depth: number | null;
   nodes: number;
   playouts: number;
@@ -143,7 +141,6 @@ export interface TreeNode {
   value: string | null;
   bound: string;
   best: boolean;
-  cut: { letter: string; reason: string } | null;
 }
 
 export interface TreeStep {
@@ -155,7 +152,6 @@ export interface TreeStep {
 }
 
 export interface Trace {
-  title: string;
   players: [string, string];
   /** Whether it is a tree of numbers, which has no boards. */
   numbers: boolean;

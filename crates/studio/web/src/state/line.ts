@@ -36,6 +36,9 @@ export const position = computed(() => answer.value?.position ?? null);
 /** Whether the position is about to be replaced. */
 export const stale = computed(() => answer.value?.to !== request.value);
 
+/** Whether no move follows the position, not even one that the rules refuse for now. */
+export const isLatest = computed(() => answer.value?.position.at === answer.value?.to.moves.length);
+
 /** The whole legal line. */
 export const whole = steady((): Place | null => {
   if (!answer.value) return null;

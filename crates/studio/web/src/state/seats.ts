@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { call, pause } from "../server/call";
 import type { Level } from "../server/types";
-import { cutTo, line, NO_MOVES, place, play, position, stale } from "./line";
+import { cutTo, isLatest, line, NO_MOVES, place, play, position, stale } from "./line";
 import { watch } from "./tasks";
 import { view } from "./view";
 
@@ -32,9 +32,8 @@ export const due = computed((): Level | null => {
 });
 
 export const thinking = computed(() => {
-  const isLatest = position.value?.at === position.value?.played.length;
   const isWatched = view.value !== "gallery" && view.value !== "tree";
-  return isLatest && isWatched && !paused.value ? due.value : null;
+  return isLatest.value && isWatched && !paused.value ? due.value : null;
 });
 
 watch(async (stop) => {

@@ -7,8 +7,10 @@ import { game, language, rules } from "./game";
 import { line, turned, type Line } from "./line";
 import { openBundled, openRules, openSaved, origin, showRecord } from "./open";
 import { seats, type Seat } from "./seats";
+import { recall, remember } from "./storage";
+import { tell } from "./tasks";
 import { addressed, view } from "./view";
-import { draft, file, rescue } from "./work";
+import { draft, file, isLaunched, rescue } from "./work";
 
 const KEY = "plyground-session-1";
 
@@ -23,24 +25,6 @@ interface Session {
   line: Line;
   seats: [Seat, Seat];
   turned: boolean;
-}
-
-/** Storage may be full or forbidden, and the studio works without it. */
-export function recall<T>(key: string): T | null {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "null") as T;
-  } catch {
-    return null;
-  }
-}
-
-export function remember(key: string, value: unknown): void {
-  try {
-    for (const storage of [sessionStorage, localStorage])
-      storage.setItem(key, JSON.stringify(value));
-  } catch {
-    // See `recall`.
-  }
 }
 
 async function resume(old: Session): Promise<void> {
@@ -72,8 +56,24 @@ async function openLatest(): Promise<void> {
 /** Whether a session is about what this run of the server was asked to open. */
 function suits(old: Session, launch: Launch | null): boolean {
   if (old.token === token) return true;
-  if (!launch) return old.rules.kind !== "launched" && !old.file?.id.startsWith("/");
-  return old.origin === launch.key && old.draft !== null;
+  if (!launch) return old.rules.kind !== "launched" && !(old.file && isLaunched(old.file.id));
+  return old.origin === launch.key && unsavedIn(old) !== null;
+}
+
+function unsavedIn({ draft, file }: Session): string | null {
+  return draft === file?.text ? null : draft;
+}
+
+/** Saves a session's edits. If it can't, they must stay open. */
+async function putAway(old: Session): Promise<boolean> {
+  const text = unsavedIn(old);
+  try {
+    if (text !== null) await rescue(old.file, old.file?.name ?? "game", text);
+    return true;
+  } catch {
+    tell("Your last changes can't be saved, so they are still open.");
+    return false;
+  }
 }
 
 export async function begin(): Promise<void> {
@@ -81,12 +81,8 @@ export async function begin(): Promise<void> {
   if (old && suits(old, start.launch)) {
     await resume(old);
     if (start.launch && !addressed()) view.value = start.launch.view;
-  } else {
-    if (old && old.draft !== null && old.draft !== old.file?.text) {
-      await rescue(old.file, old.file?.name ?? "game", old.draft);
-    }
-    await (start.launch ? openLaunch(start.launch) : openLatest());
-  }
+  } else if (old && !(await putAway(old))) await resume(old);
+  else await (start.launch ? openLaunch(start.launch) : openLatest());
   language.value = start.language;
   effect(() => {
     if (!rules.value) return;

@@ -71,13 +71,20 @@ export function save(): Promise<void> {
 /** Saves text that is about to be put away: in its file if it can, and otherwise as a new game. */
 export async function rescue(old: Saved | null, name: string, text: string): Promise<void> {
   const answer = await write(old, name, text).catch(() => null);
-  if (answer && !answer.conflict) return;
-  tell(`Your changes are kept among your games, as ${(await write(null, name, text)).saved.name}.`);
+  const { saved } = answer && !answer.conflict ? answer : await write(null, name, text);
+  if (saved.id !== old?.id) tell(`Your changes are kept among your games, as ${saved.name}.`);
 }
 
 function adopt(saved: Saved): void {
   batch(() => {
     [file.value, draft.value, conflict.value] = [saved, saved.text, null];
+  });
+}
+
+/** Gives up changes that can't be saved, so that another game can be opened. */
+export function discard(): void {
+  batch(() => {
+    [draft.value, saveFailure.value] = [file.value?.text ?? null, null];
   });
 }
 

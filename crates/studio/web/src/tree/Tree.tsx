@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Banner } from "../parts/Banner";
 import { Button } from "../parts/Button";
-import { counted, Prose } from "../parts/Prose";
+import { counted } from "../parts/Prose";
 import { Stepper } from "../parts/Stepper";
 import { pause } from "../server/call";
 import type { Trace } from "../server/types";
@@ -19,13 +20,7 @@ export function Tree(): JSX.Element {
   return (
     <main class="tree">
       <div class="lesson">
-        {failure.value && (
-          <p class="banner" role="alert">
-            <span>
-              <Prose text={failure.value} />
-            </span>
-          </p>
-        )}
+        {failure.value && <Banner text={failure.value} />}
         {tree ? <Diagram trace={tree} /> : <div class="canvas" />}
         {tree && (practising.value ? <Practice /> : <Steps />)}
       </div>

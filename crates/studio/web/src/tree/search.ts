@@ -28,6 +28,7 @@ export const step = computed(() => trace.value?.steps[at.value]);
 export const lastStep = computed(() => (trace.value?.steps.length ?? 1) - 1);
 
 let shown = "";
+let shownFrom: Place | null = null;
 
 export async function search(stop: AbortSignal): Promise<void> {
   const [from, wanted] = [searched.value, settings.value];
@@ -42,10 +43,14 @@ export async function search(stop: AbortSignal): Promise<void> {
     const wasAtEnd = at.value > 0 && at.value === lastStep.value;
     batch(() => {
       [trace.value, failure.value, busy.value, shown] = [found, null, false, key];
+      shownFrom = from;
       [at.value, folded.value] = [wasAtEnd ? found.steps.length - 1 : 0, new Set()];
     });
   } catch (error) {
-    if (!stop.aborted) [failure.value, busy.value] = [messageOf(error), false];
+    if (stop.aborted) return;
+    [failure.value, busy.value] = [messageOf(error), false];
+    // A typed tree outlasts a slip of the keys, but no position gets another's tree.
+    if (source.peek() === "position" && from !== shownFrom) [trace.value, shown] = [null, ""];
   }
 }
 

@@ -82,9 +82,7 @@ impl AnyGame {
             let plugin = Plugin::load(path, &[options, &read_options(path, own_options)?].concat());
             AnyGame::Plugin(plugin.map_err(LoadError::Plugin)?.into())
         } else {
-            let set =
-                |file: RuleFile, (name, value): &(String, String)| file.with_option(name, value);
-            AnyGame::Rules(options.iter().fold(RuleFile::find(game)?, set).compile(backend)?.into())
+            AnyGame::Rules(RuleFile::find(game)?.with_options(options).compile(backend)?.into())
         })
     }
 
@@ -113,6 +111,12 @@ impl AnyGame {
             AnyGame::Rules(compiled) => &compiled.options,
             _ => &[],
         }
+    }
+
+    /// The names and the values of [`AnyGame::options`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn option_values(&self) -> Vec<(String, String)> {
+        self.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect()
     }
 
     /// What is allowed, but probably not meant.

@@ -162,6 +162,11 @@ impl RuleFile {
         self
     }
 
+    #[cfg(feature = "plugins")]
+    pub(crate) fn with_options(self, options: &[(String, String)]) -> RuleFile {
+        options.iter().fold(self, |file, (name, value)| file.with_option(name, value))
+    }
+
     /// The text of the rules, which for a classic script is its translation.
     pub fn text(&self) -> &str {
         self.source.text()

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 Path: TypeAlias = str | os.PathLike[str]
-# A state, a game at its start, or what `load` takes.
+# A state, a game at its start, or what `load` takes. A record stands for its last position.
 Start: TypeAlias = State | Game | Path
 # One name and its values, or the same as the command line writes it: "komi=5.5,6.5".
 Sweep: TypeAlias = Mapping[str, Iterable[object]] | str
@@ -216,7 +216,7 @@ def _run(
     client: Client | None = None,
 ) -> R:
     if not isinstance(start, State):
-        start = (start if isinstance(start, Game) else _core.load(start)).start()
+        start = start.start() if isinstance(start, Game) else _core.start(start)
     workers = None
     if client is not None:
         from ._cluster import Workers

@@ -16,6 +16,7 @@ __all__ = [
     "main",
     "revive",
     "run",
+    "start",
     "work",
 ]
 __version__: str
@@ -92,6 +93,7 @@ def compile(text: str | bytes, /, **options: float | bool | str) -> Game:
 def games() -> list[str]:
     """The names of the bundled games."""
 
+def start(game: str | os.PathLike[str]) -> State: ...
 def main(words: Sequence[str]) -> NoReturn: ...
 def run(
     state: State,

@@ -11,7 +11,8 @@ class Error(ValueError):
     """
 
     __module__ = "plyground"
+    problems: list[dict[str, Any]]
 
-    def __init__(self, message: str, problems: str = "[]") -> None:
+    def __init__(self, message: str, _problems: str = "[]") -> None:
         super().__init__(message)
-        self.problems: list[dict[str, Any]] = json.loads(problems)
+        self.problems = json.loads(_problems)

@@ -1,5 +1,6 @@
 //! `Game`, and the ways to get one.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use plyground::cli::embed;
@@ -88,15 +89,7 @@ impl Game {
             Some(text) if text.is_instance_of::<PyString>() => text.extract()?,
             Some(texts) => PyString::new(py, " ").call_method1("join", (texts,))?.extract()?,
         };
-        let notes = std::cell::RefCell::new(Vec::new());
-        let note = |text: &str| notes.borrow_mut().push(text.to_owned());
-        let state = self.0.start(position.unwrap_or(""), &moves, &note).raising()?;
-        for note in notes.take() {
-            py.import("logging")?
-                .call_method1("getLogger", ("plyground",))?
-                .call_method1("warning", (note,))?;
-        }
-        Ok(State(state))
+        logged(py, noting(|note| self.0.start(position.unwrap_or(""), &moves, note))).map(State)
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -126,9 +119,32 @@ pub fn reviver(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
 #[pyo3(signature = (game, /, **options))]
 pub fn load(py: Python<'_>, game: PathBuf, options: Option<&Bound<'_, PyDict>>) -> PyResult<Game> {
     let options = option_texts(options)?;
-    await_brief(py, move || embed::Game::load(&game.to_string_lossy(), &options))?
-        .raising()
-        .map(Game)
+    let load = move || noting(|note| embed::Game::load(&game.to_string_lossy(), &options, note));
+    logged(py, await_brief(py, load)?).map(Game)
+}
+
+/// The state that a command on `game` starts from. For a record, that is its end.
+#[pyfunction]
+pub fn start(py: Python<'_>, game: PathBuf) -> PyResult<State> {
+    let start = move || noting(|note| embed::Game::start_of(&game.to_string_lossy(), note));
+    logged(py, await_brief(py, start)?).map(State)
+}
+
+/// A result, and the notes on the way to it.
+type Noted<T> = (Result<T, embed::Error>, Vec<String>);
+
+fn noting<T>(work: impl FnOnce(&dyn Fn(&str)) -> Result<T, embed::Error>) -> Noted<T> {
+    let notes = RefCell::new(Vec::new());
+    (work(&|text| notes.borrow_mut().push(text.to_owned())), notes.take())
+}
+
+fn logged<T>(py: Python<'_>, (result, notes): Noted<T>) -> PyResult<T> {
+    for note in notes {
+        py.import("logging")?
+            .call_method1("getLogger", ("plyground",))?
+            .call_method1("warning", (note,))?;
+    }
+    result.raising()
 }
 
 /// The game that has these rules.

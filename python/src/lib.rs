@@ -14,7 +14,7 @@ mod _core {
     #[pymodule_export]
     use super::calls::{main, run, work};
     #[pymodule_export]
-    use super::game::{Game, compilations, compile, games, load, revive};
+    use super::game::{Game, compilations, compile, games, load, revive, start};
     #[pymodule_export]
     use super::state::State;
 

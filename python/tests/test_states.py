@@ -141,6 +141,20 @@ def test_a_record_gives_its_game(tmp_path):
     assert plyground.load(path).options["size"] == 7
 
 
+def test_a_call_on_a_record_starts_where_the_record_ends(tmp_path):
+    path = tmp_path / "game.record"
+    command("show", "tictactoe", "--moves", "a1 a2", "--save", str(path))
+    assert plyground.perft(path, 1).leaves == 7
+    assert plyground.solve(path).value == command("solve", str(path))["value"] != 0
+
+
+def test_notes_on_a_record_are_logged(tmp_path, caplog):
+    path = tmp_path / "two.pgn"
+    path.write_text("1. e4 *\n\n1. d4 *\n")
+    plyground.load(path)
+    assert "this is the first game of" in caplog.text
+
+
 @pytest.mark.parametrize("name", ["revesri", "go:size=99", "go:sise=9", "./none.game", "[[1,"])
 def test_errors_carry_the_commands_messages(name):
     with pytest.raises(plyground.Error) as caught:

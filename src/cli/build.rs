@@ -9,7 +9,6 @@ use clap::{Args, ValueEnum};
 use plyground::{BuildError, BuildSettings, Cpu, RuleFile, Severity};
 use serde_json::json;
 
-use super::args::Global;
 use super::interrupt;
 use super::output::{Output, save};
 use super::report::{Failure, Report, grouped, problems_json};
@@ -40,7 +39,7 @@ enum CpuName {
     Native,
 }
 
-pub fn run(args: &BuildArgs, _: &Global, output: Output) -> Result<Report, Failure> {
+pub fn run(args: &BuildArgs, output: Output) -> Result<Report, Failure> {
     let rules = RuleFile::find(&args.game)?;
     check_output(&args.output, &args.game)?;
     let native = args.native || args.cpu == CpuName::Native;

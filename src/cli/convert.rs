@@ -6,8 +6,7 @@ use clap::Args;
 use plyground::{Backend, RuleFile, Severity};
 use serde_json::json;
 
-use super::args::Global;
-use super::output::{Output, save};
+use super::output::save;
 use super::report::{Failure, Report, problems_json};
 
 #[derive(Args)]
@@ -19,7 +18,7 @@ pub struct ConvertArgs {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: &ConvertArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+pub fn run(args: &ConvertArgs) -> Result<Report, Failure> {
     if !ends_in(&args.file, "sgs") {
         let file = args.file.display();
         return Err(Failure::new(format!(

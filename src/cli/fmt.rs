@@ -11,10 +11,8 @@ use plyground_lang::{MAX_FILE_BYTES, Source, decode};
 use serde_json::{Value as Json, json};
 use similar::TextDiff;
 
-use super::args::Global;
 use super::encoding::Encoding;
-use super::output::Output;
-use super::report::{Failure, Report, Status, counted};
+use super::report::{Failure, Report, counted};
 
 const STDIN: &str = "standard input";
 
@@ -28,10 +26,9 @@ pub struct FmtArgs {
     check: bool,
 }
 
-pub fn run(args: &FmtArgs, _: &Global, _: Output) -> Result<Report, Failure> {
+pub fn run(args: &FmtArgs) -> Result<Report, Failure> {
     if args.files.len() > 1 && args.files.iter().any(|path| is_stdin(path)) {
-        let usage = Failure::new("`-` stands for standard input, and goes without other files");
-        return Err(usage.with_status(Status::Usage));
+        return Err(Failure::usage("`-` stands for standard input, and goes without other files"));
     }
     let (mut changed, mut failures, mut diffs) = (Vec::new(), Vec::new(), String::new());
     for path in &args.files {

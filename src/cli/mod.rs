@@ -68,13 +68,13 @@ pub fn main(words: Vec<OsString>) -> ! {
     interrupt::watch(output);
     let report = match &cli.command {
         Command::Games => games::run(),
-        Command::New(args) => new::run(args, &cli.global, output),
-        Command::Fmt(args) => fmt::run(args, &cli.global, output),
-        Command::Convert(args) => convert::run(args, &cli.global, output),
-        Command::Build(args) => build::run(args, &cli.global, output),
+        Command::New(args) => new::run(args, output),
+        Command::Fmt(args) => fmt::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Build(args) => build::run(args, output),
         Command::Playtest(args) => playtest::run(args, &cli.global, output),
         Command::Studio(args) => studio::run(args, &cli.global, output),
-        Command::Uci(args) => uci::run(args, &cli.global, output),
+        Command::Uci(args) => uci::run(args, &cli.global),
         Command::Gtp(args) => gtp::run(args, &cli.global, output),
         Command::Header => {
             Ok(Report::new(serde_json::json!({ "header": PLUGIN_HEADER }), PLUGIN_HEADER.into()))
@@ -99,7 +99,9 @@ fn answer_without_command(error: &clap::Error, words: &[OsString]) -> ! {
 fn load_and_run(command: &GameCommand, global: &Global, output: Output) -> Result<Report, Failure> {
     let began = Instant::now();
     let source = match command.start() {
-        Ok(start) => Source::of(start, global.backend.into(), output),
+        Ok(start) => {
+            Source::of(start, global.backend.into(), &|it| Caller::Terminal(output).note(it))
+        }
         Err(game) => Source::named(game, global.backend.into()),
     };
     let report = source.and_then(|Source { game, rules, file, record }| {

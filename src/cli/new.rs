@@ -8,7 +8,6 @@ use clap::Args;
 use plyground::{RuleFile, bundled_games};
 use serde_json::json;
 
-use super::args::Global;
 use super::output::Output;
 use super::report::{Failure, Report};
 
@@ -24,7 +23,7 @@ pub struct NewArgs {
     from: Option<String>,
 }
 
-pub fn run(args: &NewArgs, _: &Global, output: Output) -> Result<Report, Failure> {
+pub fn run(args: &NewArgs, output: Output) -> Result<Report, Failure> {
     let (file, name) = file_and_name(&args.name)?;
     let rules = match &args.from {
         Some(bundled) => bundled_text(bundled)?,

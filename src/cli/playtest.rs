@@ -280,7 +280,7 @@ pub fn test(
     let test = game.visit(Test { player, rules, request, progress });
     game.broken().map_or(Ok(()), |fault| Err(fault.clone()))?;
     let mut test = test?;
-    test.options = game.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect();
+    test.options = game.option_values();
     Ok(test)
 }
 

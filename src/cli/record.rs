@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use plyground::{Game, Record, RecordError, RecordFormat, Records, StoredGame};
 use serde_json::json;
 
-use super::output::Output;
 use super::report::{Failure, counted};
 
 pub struct Opened {
@@ -22,7 +21,7 @@ impl Opened {
         path: &Path,
         number: Option<u64>,
         most: Option<usize>,
-        output: Output,
+        note: &dyn Fn(&str),
     ) -> Result<Opened, Failure> {
         let mut games = games_of(path)?;
         let (mut count, mut broken) = (0, None);
@@ -42,7 +41,7 @@ impl Opened {
         let stored = stored.map_err(|error| refusal(path, error))?;
         if number.is_none() && games.next().is_some_and(|next| next.is_ok()) {
             let path = path.display();
-            output.note(&format!("note: this is the first game of {path}; `--game 2` is the next"));
+            note(&format!("this is the first game of {path}; `--game 2` is the next"));
         }
         Ok(Opened { path: path.into(), stored, most })
     }

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use plyground::{Game, Line, RecordFormat, RecordInfo, Remark, write_record};
+use plyground::{
+    Backend, Game, Line, RecordFormat, RecordInfo, Remark, StoredGame, WithGame, write_record,
+};
 
+use super::args::StartArgs;
 use super::report::{Failure, Report};
-use super::source::file_hash;
+use super::source::{Source, file_hash};
 use super::start::Start;
 use super::{Session, output, record};
 
@@ -89,8 +92,31 @@ fn what_is_lost<G: Game>(path: &Path, game: &G) -> Option<String> {
         (_, Some(_)) => Some("it holds several games".into()),
         (Err(error), _) => Some(format!("it is not a whole record ({error})")),
         (Ok(old), None) => {
-            let notes = old.replay(game, None).ok()?.notes;
+            let notes = match old.replay(game, None) {
+                Ok(record) => record.notes,
+                // Our own format holds nothing that we would leave out.
+                Err(_) if old.format() == RecordFormat::Plyground => return None,
+                Err(_) => match notes_by_its_own_rules(path, &old) {
+                    Ok(notes) => notes,
+                    Err(failure) => return Some(format!("it can't be read ({})", failure.cause())),
+                },
+            };
             (!notes.is_empty()).then(|| format!("it has more than we keep ({})", notes.join("; ")))
         }
     }
+}
+
+fn notes_by_its_own_rules(path: &Path, old: &StoredGame) -> Result<Vec<String>, Failure> {
+    struct Notes<'a>(&'a StoredGame);
+
+    impl WithGame for Notes<'_> {
+        type Output = Result<Vec<String>, Failure>;
+
+        fn with<G: Game>(self, game: &G) -> Self::Output {
+            Ok(self.0.replay(game, None).map_err(Failure::new)?.notes)
+        }
+    }
+
+    let args = StartArgs { record: Some(path.into()), ..StartArgs::default() };
+    Source::of(&args, Backend::Interpreter, &|_| {})?.game.visit(Notes(old))
 }

@@ -8,7 +8,6 @@ use plyground::{
 use sha2::{Digest, Sha256};
 
 use super::args::StartArgs;
-use super::output::Output;
 use super::record::Opened;
 use super::report::Failure;
 use crate::cli::game_name::GameName;
@@ -39,7 +38,7 @@ impl Source {
         Source::load(Choice::Named(game), options, backend)
     }
 
-    pub fn of(args: &StartArgs, backend: Backend, output: Output) -> Result<Source, Failure> {
+    pub fn of(args: &StartArgs, backend: Backend, note: &dyn Fn(&str)) -> Result<Source, Failure> {
         let (named, path) = match (args.game.as_deref(), &args.record) {
             (Some(game), None) if RecordFormat::of_path(game).is_some() => (None, Path::new(game)),
             (named, Some(path)) => (named, path.as_path()),
@@ -51,16 +50,16 @@ impl Source {
         if args.position.is_some() {
             return Err(Failure::usage("a record has its own start; leave out `--position`"));
         }
-        let record = Opened::new(path, args.game_number, args.move_number, output)?;
+        let record = Opened::new(path, args.game_number, args.move_number, note)?;
         let wanted = record.stored.rules();
-        let choice = choose(named, &wanted, &record, args.new_rules, output)?;
+        let choice = choose(named, &wanted, &record, args.new_rules, note)?;
         let mut options = options_for(choice, &wanted, &record)?;
         let mut source = Source::load(choice, &options, backend)?;
         let may_play_on = source.game.options().iter().any(|it| it.name == DRAW_RULES)
             && !given_options(choice)?.iter().any(|(name, _)| name == DRAW_RULES);
         if may_play_on && source.game.visit(GoesPastTheEnd(&record)) {
-            output.note(&format!(
-                "note: the game goes on after a draw by rule, so it is read with `{DRAW_RULES}=false`"
+            note(&format!(
+                "the game goes on after a draw by rule, so it is read with `{DRAW_RULES}=false`"
             ));
             options.retain(|(name, _)| name != DRAW_RULES);
             options.push((DRAW_RULES.into(), "false".into()));
@@ -69,7 +68,7 @@ impl Source {
         if let (Some(then), Some(now)) = (&wanted.hash, source.file.as_deref().and_then(file_hash))
             && *then != now
         {
-            output.note(&format!("note: {} has changed since this record", source.rules.name));
+            note(&format!("{} has changed since this record", source.rules.name));
         }
         Ok(Source { record: Some(record), ..source })
     }
@@ -86,8 +85,8 @@ impl Source {
                 (AnyGame::load_with(named, options, backend)?, rules, name.path)
             }
             Choice::Recorded { name, text } => {
-                let file = RuleFile::from_text(&format!("{name}, as recorded"), text);
-                let file = options.iter().fold(file, |file, (key, it)| file.with_option(key, it));
+                let file = RuleFile::from_text(&format!("{name}, as recorded"), text)
+                    .with_options(options);
                 (AnyGame::Rules(file.compile(backend)?.into()), RecordedRules::named(name), None)
             }
             Choice::Lists(lists) => {
@@ -96,8 +95,7 @@ impl Source {
             }
         };
         if let AnyGame::Rules(compiled) = &game {
-            let values = compiled.options.iter().map(|it| (it.name.clone(), it.value.clone()));
-            (rules.options, rules.text) = (values.collect(), Some(compiled.file.text().into()));
+            (rules.options, rules.text) = (game.option_values(), Some(compiled.file.text().into()));
             file = None;
         }
         Ok(Source { game, rules, file, record: None })
@@ -123,7 +121,7 @@ fn choose<'a>(
     wanted: &'a RecordedRules,
     record: &Opened,
     new_rules: bool,
-    output: Output,
+    note: &dyn Fn(&str),
 ) -> Result<Choice<'a>, Failure> {
     let (name, path) = (wanted.name.as_str(), record.path.display());
     let recorded = wanted.text.as_deref().map(|text| Choice::Recorded { name, text });
@@ -162,8 +160,8 @@ fn choose<'a>(
         }
         _ => {}
     }
-    output.note(&format!(
-        "note: {named} isn't as it was in this record, whose own rules are used; `--new-rules` \
+    note(&format!(
+        "{named} isn't as it was in this record, whose own rules are used; `--new-rules` \
          takes the new ones"
     ));
     Ok(recorded)

@@ -7,6 +7,7 @@ use plyground_formats::record::{Mistyped, each_typed, play_typed};
 
 use super::Session;
 use super::args::StartArgs;
+use super::record::Opened;
 use super::report::{Failure, grouped, legal_moves_text};
 
 /// The line that a command starts from.
@@ -18,26 +19,25 @@ pub struct Start<'g, G: Game> {
 
 impl<'g, G: Game> Start<'g, G> {
     pub fn new(game: &'g G, args: &StartArgs, session: &Session) -> Result<Self, Failure> {
+        let note = |text: &str| session.caller.note(text);
         let mut start = match session.record {
-            Some(opened) => {
-                let mut record = opened.replay(game)?;
-                if opened.is_cut(&record) {
-                    let played = record.line.moves().len();
-                    record.info.verdict = None;
-                    record.info.remarks.retain(|&index, _| index < played);
-                }
-                for note in &record.notes {
-                    session.caller.note(&format!("in {}: {note}", opened.path.display()));
-                }
-                Start { line: record.line, info: record.info }
-            }
-            None => {
-                let position = args.position.as_deref().unwrap_or("");
-                Start::at(game, position, &|note| session.caller.note(note))?
-            }
+            Some(opened) => Start::of_record(game, opened, &note)?,
+            None => Start::at(game, args.position.as_deref().unwrap_or(""), &note)?,
         };
         start.play_all(args.moves.as_deref().unwrap_or(""))?;
         Ok(start)
+    }
+
+    /// The line that a record holds. `note` hears of what had to be mended in it.
+    pub fn of_record(game: &'g G, opened: &Opened, note: &dyn Fn(&str)) -> Result<Self, Failure> {
+        let mut record = opened.replay(game)?;
+        if opened.is_cut(&record) {
+            let played = record.line.moves().len();
+            record.info.verdict = None;
+            record.info.remarks.retain(|&index, _| index < played);
+        }
+        record.notes.iter().for_each(|it| note(&format!("in {}: {it}", opened.path.display())));
+        Ok(Start { line: record.line, info: record.info })
     }
 
     /// The position that `--position` gives. `note` hears of what had to be mended in it.

@@ -11,9 +11,8 @@ use plyground_protocol::uci::serve;
 use serde_json::json;
 
 use super::args::Global;
-use super::output::Output;
 use super::player::{self, Contestant};
-use super::report::{Failure, Report, Status};
+use super::report::{Failure, Report};
 use super::source::DRAW_RULES;
 
 /// Some interfaces wait a moment for a banner before they speak.
@@ -46,10 +45,10 @@ pub fn is_greeted() -> bool {
     hear.recv_timeout(GREETING).unwrap_or(false)
 }
 
-pub fn run(args: &UciArgs, global: &Global, _: Output) -> Result<Report, Failure> {
+pub fn run(args: &UciArgs, global: &Global) -> Result<Report, Failure> {
     if global.json {
         let message = "`uci` has no --json, since standard output carries the protocol";
-        return Err(Failure::new(message).with_status(Status::Usage));
+        return Err(Failure::usage(message));
     }
     let Contestant::Computer(settings) =
         player::read("--player", &args.player, global, &mut global.rng())?

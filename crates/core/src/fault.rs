@@ -70,6 +70,12 @@ impl Fault {
         Fault::new(format!("there are more moves than the limit of {limit} in one position"))
     }
 
+    /// The fault for a move that was legal, and in the same position no longer is.
+    #[doc(hidden)]
+    pub fn refused_move() -> Fault {
+        Fault::new("the rules refuse a move that they offered")
+    }
+
     /// Puts earlier text before the trail: whole moves, or else the first steps of its first move.
     #[doc(hidden)]
     pub fn prepend(&mut self, text: &str, ends_move: bool) {

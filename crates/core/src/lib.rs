@@ -26,7 +26,9 @@ pub use hash::{hash_of, mix, wide_hash_of};
 pub use history::{History, Mark};
 pub use line::{Line, MoveError, move_named};
 pub use look::Look;
-pub use moves::{Move, final_payoff, has_move, legal_actions, legal_moves};
+pub use moves::{
+    Move, endless_move, final_payoff, has_move, legal_actions, legal_moves, try_action,
+};
 pub use perft::perft;
 pub use player::Player;
 pub use playout::{

@@ -22,7 +22,8 @@ impl<A> fmt::Display for Move<A> {
 }
 
 /// Plays a candidate, and names it in the trail if it faults.
-pub(crate) fn try_action<G: Game + ?Sized>(
+#[inline]
+pub fn try_action<G: Game + ?Sized>(
     game: &G,
     from: &G::State,
     action: G::Action,
@@ -127,7 +128,7 @@ pub(crate) fn first_moves<G: Game + ?Sized>(
                 return Ok(None);
             }
             if begun.actions.len() >= limits::STEPS_PER_MOVE {
-                return Err(fault_in_rule(game, from, action, Fault::endless_move(), cx));
+                return Err(endless_move(game, from, action, cx));
             }
             legal_actions(game, &next, cx).map(Some)
         })();
@@ -174,9 +175,20 @@ fn check_texts<G: Game + ?Sized>(
     Ok(())
 }
 
+/// Leaves the fault for an action that takes its move past [`limits::STEPS_PER_MOVE`].
+#[cold]
+pub fn endless_move<G: Game + ?Sized>(
+    game: &G,
+    from: &G::State,
+    action: G::Action,
+    cx: &mut Context,
+) -> Faulted {
+    fault_in_rule(game, from, action, Fault::endless_move(), cx)
+}
+
 /// Leaves a fault that points at the rule behind an action.
 #[cold]
-pub(crate) fn fault_in_rule<G: Game + ?Sized>(
+fn fault_in_rule<G: Game + ?Sized>(
     game: &G,
     state: &G::State,
     action: G::Action,

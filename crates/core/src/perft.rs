@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::moves::{fault_in_rule, try_action};
-use crate::{Checked, Context, Fault, Game, Mark, limits};
+use crate::moves::{endless_move, try_action};
+use crate::{Checked, Context, Game, Mark, limits};
 
 /// A position on the path, with its untried candidates. Levels are kept and reused.
 struct Level<G: Game + ?Sized> {
@@ -73,7 +73,7 @@ fn walk<G: Game + ?Sized>(
             false => (here.depth - 1, 0),
         };
         if next.steps == limits::STEPS_PER_MOVE {
-            return Err(fault_in_rule(game, &here.state, action, Fault::endless_move(), cx));
+            return Err(endless_move(game, &here.state, action, cx));
         }
         if next.depth == 0 {
             leaves += 1;

@@ -1,7 +1,7 @@
 //! Random play by way of lists: the defaults for a game's hints, and the twins of faster ones.
 
-use crate::moves::{fault_in_rule, try_action};
-use crate::{Checked, Context, Fault, Game, Payoff, Player, Rng, limits};
+use crate::moves::{endless_move, try_action};
+use crate::{Checked, Context, Game, Payoff, Player, Rng, limits};
 
 /// Working space for [`Game::playouts`], so that it allocates nothing.
 pub struct Buffers<G: Game + ?Sized> {
@@ -158,7 +158,7 @@ fn playout<G: Game + ?Sized>(
         note(here, action);
         (moves, steps) = if game.mid_move(next) { (moves, steps + 1) } else { (moves + 1, 0) };
         if steps == limits::STEPS_PER_MOVE {
-            return Err(fault_in_rule(game, here, action, Fault::endless_move(), cx));
+            return Err(endless_move(game, here, action, cx));
         }
         std::mem::swap(here, next);
         cx.enter(game, here);

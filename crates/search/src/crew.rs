@@ -7,6 +7,8 @@ use plyground_core::Fault;
 
 use crate::halt::Halt;
 
+pub(crate) const MOST_THREADS: usize = 256;
+
 /// Runs `lead` on this thread, and `work` on a new thread for each job. The lead's result is first.
 pub(crate) fn gather<J: Send, T: Send>(
     lead: impl FnOnce() -> T,

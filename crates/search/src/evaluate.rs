@@ -1,11 +1,11 @@
 //! Guessing the worth of a position where search stops.
 
-use plyground_core::{Checked, Context, Game};
+use plyground_core::{Checked, Context, Game, try_action};
 
 use crate::halt::Going;
 use crate::material::Material;
 use crate::opinion::Opinion;
-use crate::path::{Path, try_action};
+use crate::path::Path;
 use crate::score::{Score, Stakes, Verdict};
 
 /// A judge of positions, for minimax and alpha-beta.

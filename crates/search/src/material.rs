@@ -3,9 +3,7 @@
 //! A kind is worth more the more moves its pieces have. Material matters if pieces move, and the
 //! side that ends with more of it tends to be the winner.
 
-use plyground_core::{Checked, Context, Game, Player, Rng, Value, View};
-
-use crate::path::try_action;
+use plyground_core::{Checked, Context, Game, Player, Rng, Value, View, try_action};
 
 /// The survey ends after this many games or actions played, whichever comes first.
 const GAMES: u32 = 96;

@@ -87,7 +87,7 @@ impl Part {
         let legal = line.onward().legal_moves().map_err(|fault| line.trace(fault))?;
         let legal: HashMap<_, _> = legal.iter().map(|play| (&play.text, play)).collect();
         let ranked = moves.iter().take(whole.top.max(1)).map(|Total { count, .. }| {
-            let refused = || line.trace(Fault::new("the rules refuse a move that they offered"));
+            let refused = || line.trace(Fault::refused_move());
             Ok(count.ranked(legal.get(&count.line[0]).ok_or_else(refused)?))
         });
         let mut ranked = ranked.collect::<Result<Vec<_>, Fault>>()?;

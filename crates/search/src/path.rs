@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use plyground_core::{
-    Context, Fault, Faulted, Game, Line, Mark, Move, Payoff, Played, Player, limits,
+    Context, Fault, Faulted, Game, Line, Mark, Move, Payoff, Player, endless_move, limits,
+    try_action,
 };
 
 use crate::halt::{Going, Halt, Halted};
@@ -212,7 +213,7 @@ impl<'a, G: Game> Path<'a, G> {
         if self.push(action)? {
             return Ok(());
         }
-        Err(self.cx.fail(Fault::new("the rules refuse a move that they offered")).into())
+        Err(self.cx.fail(Fault::refused_move()).into())
     }
 
     /// Takes back the last action, and gives it.
@@ -365,21 +366,6 @@ impl<'a, G: Game> Path<'a, G> {
     }
 }
 
-/// Plays a candidate, and names it in the trail if it faults.
-#[inline]
-pub(crate) fn try_action<G: Game>(
-    game: &G,
-    from: &G::State,
-    action: G::Action,
-    to: &mut G::State,
-    cx: &mut Context,
-) -> Result<bool, Faulted> {
-    match game.play(from, action, to, cx) {
-        Ok(played) => Ok(played == Played::Legal),
-        Err(proof) => Err(cx.blame(proof, game, from, action, true)),
-    }
-}
-
 /// [`Game::priority`], naming the action in the trail if it faults.
 #[inline]
 pub(crate) fn priority<G: Game>(
@@ -397,16 +383,4 @@ pub(crate) fn noisy<G: Game>(path: &mut Path<'_, G>, action: G::Action) -> Going
     path.halt.check()?;
     let (game, (state, cx)) = (path.game, path.here());
     Ok(game.noisy(state, action, cx).map_err(|proof| cx.blame(proof, game, state, action, true))?)
-}
-
-/// Leaves the fault for an action that takes its move past the limit on steps.
-#[cold]
-pub(crate) fn endless_move<G: Game>(
-    game: &G,
-    from: &G::State,
-    action: G::Action,
-    cx: &mut Context,
-) -> Faulted {
-    let place = game.describe(from, action, cx).ok().and_then(|description| description.place);
-    cx.fail(Fault::endless_move().at(place))
 }

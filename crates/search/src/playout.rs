@@ -5,11 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use plyground_core::{Buffers, Context, Game, Payoff, Player, Rng, Tally, limits};
+use plyground_core::{
+    Buffers, Context, Game, Payoff, Player, Rng, Tally, endless_move, limits, try_action,
+};
 
 use crate::halt::{Going, Halt, Halted};
 use crate::nearby::Nearby;
-use crate::path::{Path, endless_move, priority, try_action};
+use crate::path::{Path, priority};
 use crate::{Evaluation, Objective};
 
 const TRIAL_GAMES: u32 = 8;

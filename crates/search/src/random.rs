@@ -1,8 +1,6 @@
 //! Moves chosen without search.
 
-use plyground_core::{Fault, Game, Line, Rng, limits};
-
-use crate::path::{endless_move, try_action};
+use plyground_core::{Fault, Game, Line, Rng, endless_move, limits, try_action};
 
 /// A legal whole move with each action drawn evenly, or `None` if the game is over.
 pub(crate) fn choose<G: Game>(

@@ -224,7 +224,7 @@ impl<'a, G: Game> Reporter<'a, G> {
         match self.line.play(actions) {
             Ok(()) => Ok(self.line.moves().last().map(|m| m.text.clone()).unwrap_or_default()),
             Err(MoveError::Fault(fault)) => Err(fault),
-            Err(_) => Err(self.line.trace(Fault::new("the rules refuse a move that they offered"))),
+            Err(_) => Err(self.line.trace(Fault::refused_move())),
         }
     }
 }

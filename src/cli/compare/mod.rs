@@ -14,7 +14,7 @@ use plyground_protocol::client::{Choice, OutsideEngine, Question};
 use super::analyze::claim_number;
 use super::args::StartArgs;
 use super::player::{self, Contestant};
-use super::report::{Failure, Report, Status, grouped};
+use super::report::{Failure, Report, grouped};
 use super::start::Start;
 use super::{Session, interrupt, output};
 use results::{Effort, Finding, Results, Row};
@@ -124,7 +124,7 @@ fn read_players<G: Game>(
     if args.players.len() < 2 {
         let message =
             "`compare` needs two or more players, such as: minimax:depth=4 alphabeta:depth=4";
-        return Err(Failure::new(message).with_status(Status::Usage));
+        return Err(Failure::usage(message));
     }
     let read = |text: &String| match player::read(&format!("`{text}`"), text, session.global, rng)?
     {

@@ -1,4 +1,4 @@
-//! Games, each compiled once.
+//! Games, which equal recipes share.
 //!
 //! States of two compilations of one text can't be compared, so equal recipes give the very same game.
 
@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Instant;
 
-use clap::ColorChoice;
 use plyground::{AnyGame, Backend, LoadError, RecordFormat, RuleFile};
 
 use super::recipe::{Made, Options, Recipe};
+use super::state::State;
 use super::table::{self, Rules};
 use super::{Error, from_text, refuse, to_text};
 use crate::cli::args::StartArgs;
-use crate::cli::output::Output;
+use crate::cli::record::Opened;
 use crate::cli::report::Failure;
 use crate::cli::source::Source;
 
@@ -36,21 +36,37 @@ pub struct Game(pub(super) Arc<dyn Rules>);
 
 impl Game {
     /// What the command line means by GAME, with options that outrank those in it.
-    pub fn load(game: &str, options: &Options) -> Result<Game, Error> {
+    pub fn load(game: &str, options: &Options, note: &dyn Fn(&str)) -> Result<Game, Error> {
+        Ok(Game::open(game, options, note)?.0)
+    }
+
+    /// Where a command on GAME starts: at the end of a record, or else at the game's start.
+    pub fn start_of(game: &str, note: &dyn Fn(&str)) -> Result<State, Error> {
+        match Game::open(game, &[], note)? {
+            (game, Some(record)) => game.replay(&record, note),
+            (game, None) => game.start("", "", note),
+        }
+    }
+
+    fn open(
+        game: &str,
+        options: &Options,
+        note: &dyn Fn(&str),
+    ) -> Result<(Game, Option<Opened>), Error> {
         let (began, backend) = (Instant::now(), Backend::default());
-        let is_record = RecordFormat::of_path(game).is_some();
-        let source = if is_record {
+        let mut source = if RecordFormat::of_path(game).is_some() {
             let args = StartArgs { game: Some(game.into()), ..StartArgs::default() };
-            Source::of(&args, backend, Output::new(true, ColorChoice::Never))?
+            Source::of(&args, backend, note)?
         } else {
             Source::with_options(game, options, backend)?
         };
         if let ([(name, _), ..], AnyGame::Tree(_) | AnyGame::Native(_)) = (options, &source.game) {
             return refuse(format!("{game} has no options, so `{name}` can't be set"));
         }
+        let record = source.record.take();
         let made = Made::of(source, began)?;
         let game = shelf().add(made);
-        Ok(if is_record { game.with_options(options)? } else { game })
+        Ok((if record.is_some() { game.with_options(options)? } else { game }, record))
     }
 
     /// The game that has these rules, in UTF-8 or UTF-16.

@@ -97,10 +97,7 @@ impl Recipe {
         let (began, backend) = (Instant::now(), Backend::default());
         let game = match &self.origin {
             Origin::Rules { file, text } => {
-                let set = |file: RuleFile, (name, value): &(String, String)| {
-                    file.with_option(name, value)
-                };
-                let file = self.options.iter().fold(RuleFile::from_text(file, text), set);
+                let file = RuleFile::from_text(file, text).with_options(&self.options);
                 AnyGame::Rules(file.compile(backend)?.into())
             }
             Origin::Tree { file, text, .. } => {
@@ -125,8 +122,7 @@ impl Recipe {
         let mut rules = RecordedRules::named(&self.name);
         match &self.origin {
             Origin::Rules { text, .. } => {
-                let values = game.options().iter().map(|it| (it.name.clone(), it.value.clone()));
-                (self.options, rules.text) = (values.collect(), Some(text.clone()));
+                (self.options, rules.text) = (game.option_values(), Some(text.clone()));
             }
             Origin::Tree { hash, .. } | Origin::Plugin { hash, .. } => rules.hash.clone_from(hash),
             Origin::Name => {}

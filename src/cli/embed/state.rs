@@ -194,9 +194,7 @@ impl<G: Game> Node<G> {
         let mut line = Line::resumed(game, nodes[0].state.clone(), &nodes[0].keys[..earlier]);
         for node in &nodes[1..=self.ply] {
             if !line.try_play(&node.actions)? {
-                return Err(
-                    line.trace(Fault::new("the rules refuse a move that they allowed before"))
-                );
+                return Err(line.trace(Fault::refused_move()));
             }
         }
         Ok(line)

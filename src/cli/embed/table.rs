@@ -15,6 +15,7 @@ use super::state::{Node, State};
 use super::task::Task;
 use super::{Error, from_text};
 use crate::cli::cluster::Order;
+use crate::cli::record::Opened;
 use crate::cli::report::Failure;
 use crate::cli::start::Start;
 
@@ -34,6 +35,9 @@ pub trait Rules: Send + Sync {
 
     /// The state that `--position` and `--moves` give. `note` hears of what had to be mended.
     fn start(&self, position: &str, moves: &str, note: &dyn Fn(&str)) -> Result<State, Error>;
+
+    /// The state at the end of a record.
+    fn replay(&self, record: &Opened, note: &dyn Fn(&str)) -> Result<State, Error>;
 
     /// The state that [`Position::saved`](super::Position::saved) gave this text for.
     fn revive(&self, text: &str) -> Result<State, Error>;
@@ -147,6 +151,11 @@ impl<G: Game + 'static> Table<G> {
         Ok(moves)
     }
 
+    fn state_at(&self, start: &Start<'_, G>) -> Result<State, Error> {
+        let node = Node::of_line(self.this(), &start.line, start.info.first_move_number.max(1));
+        Ok(self.sound(node)?)
+    }
+
     /// Hints that have learnt all that they can, which takes longer than a short game.
     fn prepared_hints(&self, stop: &AtomicBool) -> Hints<G> {
         let (game, mut prepared) = (self.game(), lock(&self.prepared));
@@ -176,8 +185,11 @@ impl<G: Game + 'static> Rules for Table<G> {
     fn start(&self, position: &str, moves: &str, note: &dyn Fn(&str)) -> Result<State, Error> {
         let mut start = Start::at(self.game(), position, note)?;
         start.play_all(moves)?;
-        let node = Node::of_line(self.this(), &start.line, start.info.first_move_number.max(1));
-        Ok(self.sound(node)?)
+        self.state_at(&start)
+    }
+
+    fn replay(&self, record: &Opened, note: &dyn Fn(&str)) -> Result<State, Error> {
+        self.state_at(&Start::of_record(self.game(), record, note)?)
     }
 
     fn revive(&self, text: &str) -> Result<State, Error> {

@@ -17,12 +17,11 @@ use crate::report::{Finding, Reporter};
 use crate::task::{Answer, Task};
 use crate::traps;
 use crate::{
-    Analysis, Evaluation, Evaluator, Hints, Limits, Method, Objective, Settings, minimax,
+    Analysis, Evaluation, Evaluator, Hints, Limits, Method, Objective, Settings, crew, minimax,
     montecarlo, random,
 };
 use request::{ALL, Request};
 
-const MOST_THREADS: usize = 256;
 /// Parts of a search's time and nodes, in eighths.
 const BEFORE_TRAPS: u32 = 4;
 const TO_PREPARE: u32 = 4;
@@ -224,8 +223,8 @@ impl<'g, G: Game, E: Evaluator<G>> Engine<'g, G, E> {
     fn threads(&self) -> usize {
         self.settings
             .threads
-            .unwrap_or_else(|| *self.cores.get_or_init(crate::crew::cores))
-            .clamp(1, MOST_THREADS)
+            .unwrap_or_else(|| *self.cores.get_or_init(crew::cores))
+            .clamp(1, crew::MOST_THREADS)
     }
 
     fn prepare(&mut self, request: &Request<'_, G>) {

@@ -88,7 +88,7 @@ impl<'g, G: Game> Walk<'g, G> {
         let actions = random::finish_move(&mut self.line, actions)?;
         self.line.play(&actions).map_err(|error| match error {
             MoveError::Fault(fault) => fault,
-            _ => self.line.trace(Fault::new("the rules refuse a move that they offered")),
+            _ => self.line.trace(Fault::refused_move()),
         })?;
         self.ply += 1;
         Ok(true)

@@ -23,6 +23,7 @@ use std::time::Instant;
 
 use plyground_core::{Fault, Game, Line, MAX_PAYOFF, Move, Payoff, Rng, limits};
 
+use crate::crew::{MOST_THREADS, cores};
 use crate::halt::Halt;
 use crate::{Objective, Settings};
 use bulletin::Bulletin;
@@ -98,7 +99,7 @@ fn solve_in<G: Game>(
     let mut watcher = |nodes| bulletin.borrow_mut().count(nodes);
     let deadline = settings.limits.time.and_then(|time| started.checked_add(time));
     Halt::within(stop, deadline, |halt| {
-        let threads = settings.threads.unwrap_or_else(crate::crew::cores).clamp(1, 256);
+        let threads = settings.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS);
         let most_work = settings.limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_sub(1));
         let mut crew = Crew::new(game, halt, threads, settings.memory, most_work, &mut watcher);
         let objective = settings.objective.unwrap_or(Objective::Payoff);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use plyground_core::{Context, Game, Mark, Player, hash_of, limits};
+use plyground_core::{Context, Game, Mark, Player, endless_move, hash_of, limits, try_action};
 
 use super::effort::Effort;
 use super::finish::Finishes;
@@ -12,7 +12,6 @@ use super::order::{Lessons, bring_forward};
 use super::question::{Bound, Place, Question, handed_down};
 use super::table::{Proof, Record, Table};
 use crate::halt::{Going, Halt, Halted};
-use crate::path::{endless_move, try_action};
 
 /// Subtrees that usually take less work than this are skimmed.
 const SMALL: f32 = 16.0;

@@ -1,6 +1,6 @@
 //! The whole moves of a position, one at a time, so that a cut-off doesn't pay for the rest.
 
-use plyground_core::{Checked, Context, Fault, Game, Played, limits};
+use plyground_core::{Checked, Context, Fault, Game, Played, endless_move, limits};
 
 /// A whole legal move.
 pub(super) struct Choice<G: Game> {
@@ -73,7 +73,7 @@ impl<G: Game> Choices<G> {
                 return Ok(Some(Choice { index, actions, after }));
             }
             if self.begun.len() == limits::STEPS_PER_MOVE {
-                return Err(crate::path::endless_move(game, here, action, cx));
+                return Err(endless_move(game, here, action, cx));
             }
             self.levels.push(level(game, after, cx)?);
         }

@@ -71,6 +71,10 @@ static int32_t playouts(const PlyGame *game, const void *from, uint64_t games, u
     return sins("tally");
 }
 
+static int32_t no_estimate(const PlyGame *game, const void *state, int32_t *out, PlyHost *host) {
+    return PLY_NO;
+}
+
 static int32_t query(const PlyGame *game, const PlyQuery *query, PlyHost *host) {
     static char endless[(1 << 20) + 2];
     const State *s = query->state;
@@ -117,6 +121,7 @@ static const PlyGame *open_game(PlyHost *host) {
         .play = sins("no_play") ? NULL : play,
         .mid_move = mid_move,
         .query = query,
+        .estimate = no_estimate,
         .action_index = action_index,
         .count_moves = count_moves,
         .playouts = playouts,

@@ -127,6 +127,17 @@ fn gnu_go_loads_a_record_to_the_same_moves() {
 }
 
 #[test]
+fn a_record_doesnt_inherit_the_rules_of_the_last() {
+    let (mut ours, folder) = (Engine::ours("gomoku", "random"), Folder::new());
+    let six = ";B[aa];W[ac];B[ba];W[cc];B[ca];W[ec];B[ea];W[gc];B[fa];W[ic];B[da]";
+    for (rules, is_over) in [("RU[Standard]", false), ("", true)] {
+        let file = folder.file("game.sgf", format!("(;GM[4]SZ[15]{rules}{six})"));
+        ours.ask(&format!("loadsgf {file}"));
+        assert_eq!(ours.ask("gogui-rules_legal_moves").is_empty(), is_over, "{rules}");
+    }
+}
+
+#[test]
 fn rhino_takes_our_moves_of_reversi() {
     let Some(rhino) = outside::program("gtp-rhino") else { return };
     let mut theirs = Engine::start(&mut Command::new(rhino));

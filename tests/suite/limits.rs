@@ -57,6 +57,15 @@ fn the_size_and_nesting_of_a_rule_file() {
 }
 
 #[test]
+fn the_size_of_a_position() {
+    let rules = |count| {
+        let vars: String = (0..count).map(|at| format!("var set_{at} per cell = all\n")).collect();
+        format!("players A, B\nboard square(26, 26)\n{vars}move go {{ win }}")
+    };
+    both_sides("wide.game", rules, 16, &["perft", "1"], "limit of 1 MiB");
+}
+
+#[test]
 fn operations_once_compiled() {
     let folder = Folder::new();
     let rules = |lines| {

@@ -53,6 +53,14 @@ fn a_module_has_its_options_fixed_and_needs_no_rule_file() {
 }
 
 #[test]
+fn a_title_may_hold_a_tab() {
+    let folder = Folder::new();
+    let rules = folder.file("tab.game", "game \"A\tB\"\nplayers A, B\nmove go { win }");
+    json(&["build", &rules, "-o", &folder.path("tab.so")]);
+    assert_eq!(json(&["perft", &folder.path("tab.so"), "1"])["leaves"], 1);
+}
+
+#[test]
 fn a_classic_script_is_built_under_any_name() {
     let (folder, script) = (Folder::new(), &format!("{ROOT}/examples/classic/flip.sgs"));
     json(&["build", script, "-o", &folder.path("classic")]);

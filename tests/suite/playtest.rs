@@ -86,6 +86,16 @@ fn a_sweep_finds_who_wins_under_each_value() {
 }
 
 #[test]
+fn a_game_that_seldom_ends_isnt_the_fairest() {
+    let folder = Folder::new();
+    let rules = "option slow = 0 in 0..1\nplayers A, B\nvar turn = 0\nvar sum = 0\n\
+        move go(n in 1..2) { turn += 1; sum += n\n\
+        if turn == 3 and (slow == 0 or sum == 6) { win } }";
+    let found = tested(&folder.file("slow.game", rules), "2", &["--sweep", "slow=0..1"]);
+    assert_eq!(found["fairest"], 0, "{}", found["verdict"]);
+}
+
+#[test]
 fn the_usual_name_replaces_only_an_earlier_report() {
     let folder = Folder::new();
     let mine = folder.file("nim-playtest.html", "my notes");

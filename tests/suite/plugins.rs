@@ -154,6 +154,8 @@ fn what_is_no_plug_in_is_refused() {
     ];
     if cfg!(target_os = "linux") {
         cases.push((unruly("needy.so", &["-DIMPORT", "-w"]), "nowhere_to_be_found"));
+        assert!(Command::new("mkfifo").arg(folder.path("pipe.so")).status().unwrap().success());
+        cases.push((folder.path("pipe.so"), "not a file"));
     }
     for (path, part) in cases {
         let error = failure(&["show", &path], 1, part);
@@ -166,6 +168,8 @@ fn impossible_answers_are_refused() {
     let folder = Folder::new();
     let path = cc(&folder, "tests/data/unruly.c", "unruly.so", &[]);
     assert_eq!(json(&["solve", &path])["value"], -1);
+    let game = load(&path, &[]);
+    assert_eq!(game.estimate(&game.start(), &mut Default::default()), Ok(None));
     let (show, perft) = (&["show", "--moves", "2"][..], &["perft", "3"][..]);
     let search = &["analyze", "--player", "alphabeta:depth=6"][..];
     for (sin, command, part) in [

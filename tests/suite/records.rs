@@ -138,17 +138,40 @@ fn saving_destroys_nothing_but_a_single_game() {
         ("two.pgn", TWO_GAMES, "several games"),
         ("race.game", RACE, "not a record"),
         ("study.pgn", "1. e4 (1. d4) e5 *", "variation"),
+        ("slip.pgn", "1. e4 (1. d4) e4 *", "can't be read"),
     ] {
         let path = folder.file(name, text);
         failure(&[&["play", "chess", "--save", &path], &RANDOM[..]].concat(), 1, part);
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
+    // A game on another board is judged by its own rules.
+    let study = folder.file("study.sgf", "(;GM[1]SZ[19];B[pp](;W[dd])(;W[dp]))");
+    failure(&["show", "go", "--save", &study], 1, "variation");
+    json(&["show", "go", "--save", &folder.file("plain.sgf", "(;GM[1]SZ[19];B[pp])")]);
     // These fail before anybody has played.
     for (game, name, part) in [("nim", "nim.pgn", "`.record`"), ("nim", "no/folder", "can't write")]
     {
         assert!(!run(&["play", game, "--save", &folder.path(name)]).out.contains("to move"));
         failure(&["play", game, "--save", &folder.path(name)], 1, part);
     }
+}
+
+#[test]
+fn a_servers_words_for_an_ending_are_written_back() {
+    let folder = Folder::new();
+    for said in ["Abandoned", "Anna won on time"] {
+        let tag = format!("[Termination \"{said}\"]");
+        let path = folder.file("game.pgn", format!("{tag}\n\n1. e4 1-0"));
+        json(&["show", &path, "--save", &path]);
+        assert!(fs::read_to_string(&path).unwrap().contains(&tag));
+    }
+}
+
+#[test]
+fn sgf_refuses_a_start_that_stones_alone_dont_give() {
+    let (folder, passed) = (Folder::new(), json(&["show", "go", "--moves", "pass"]));
+    let (position, path) = (passed["position"].as_str().unwrap(), folder.path("game.sgf"));
+    failure(&["show", "go", "--position", position, "--save", &path], 1, "can't hold this start");
 }
 
 const WRITTEN: &str = "plyground record 1\ngame: tictactoe\nfirst: Ren\u{e9}e \"R\" [x]\\n\\\\n\nsecond:\n\

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use plyground_core::{Cell, Info, Player, Value, View};
+use plyground_core::{Cell, Fault, Info, Player, Value, View, limits};
 use plyground_lang::eval::{Flow, Key, Locals, Machine, Position, Set, Stop, Val, parameters};
 use plyground_lang::tree::{Body, Expr, RuleId, Rules, TextPart, Trigger};
 use plyground_lang::{Source, Span, Watched, parse, survey, with_stack};
@@ -162,7 +162,7 @@ fn try_all(rules: &Rules, machine: &mut Machine) -> Flow<()> {
         _ => Ok(()),
     };
     for rule in (0..rules.rules.len()).filter(|&id| rules.rules[id].tier.is_some()) {
-        try_rule(rules, machine, rule, Vec::new(), true)?;
+        try_rule(rules, machine, (rule, 1), Vec::new(), true)?;
     }
     for when in &rules.whens {
         if let Trigger::Holds(condition) = &when.trigger {
@@ -176,21 +176,24 @@ fn try_all(rules: &Rules, machine: &mut Machine) -> Flow<()> {
 
 fn is_possible(rules: &Rules, machine: &mut Machine, rule: RuleId) -> Flow<bool> {
     let observer = machine.observer.take();
-    let possible = try_rule(rules, machine, rule, Vec::new(), false);
+    let possible = try_rule(rules, machine, (rule, 1), Vec::new(), false);
     machine.observer = observer;
     possible
 }
 
-/// Whether a rule has a legal choice, `forbid` aside. With `thorough`, it tries them all, with
+/// Whether a rule has a legal choice as this step of a move, `forbid` aside. With `thorough`, it tries them all, with
 /// their hints and texts.
 fn try_rule(
     rules: &Rules,
     machine: &mut Machine,
-    id: RuleId,
+    (id, step): (RuleId, usize),
     mut fixed: Vec<Val>,
     thorough: bool,
 ) -> Flow<bool> {
     let (rule, mut any) = (&rules.rules[id], false);
+    if step > limits::STEPS_PER_MOVE {
+        return Err(Stop::Fault(rule.body.span, Fault::endless_move().message));
+    }
     let placeholders = rule.text.iter().filter_map(|part| match part {
         TextPart::Placeholder { value, .. } => Some(value),
         TextPart::Literal(_) => None,
@@ -205,7 +208,7 @@ fn try_rule(
         let played = trying(machine, |machine| {
             let goes_on = match machine.body(&rule.body.stmts, &mut locals) {
                 Err(Stop::Continue(next, fixed)) => {
-                    try_rule(rules, machine, next, fixed, thorough)?
+                    try_rule(rules, machine, (next, step + 1), fixed, thorough)?
                 }
                 other => other.map(|_| false)?,
             };

@@ -32,6 +32,12 @@ pub struct Node {
     pub remarks: Vec<Remark>,
 }
 
+impl Node {
+    pub(crate) fn is_note(&self) -> bool {
+        matches!(self.form.as_str(), "note" | "step_note")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Row {
@@ -127,7 +133,12 @@ pub enum Error {
     Syntax(Problems),
     /// A block isn't as its form says.
     Block(String),
+    /// The text would be this many blocks, which is too many.
+    TooMany(usize),
 }
+
+/// More than this would stall a browser. Chess has about 700.
+pub(crate) const MOST_BLOCKS: usize = 10_000;
 
 impl From<Problems> for Error {
     fn from(problems: Problems) -> Error {
@@ -140,6 +151,9 @@ impl fmt::Display for Error {
         match self {
             Error::Syntax(problems) => problems.fmt(f),
             Error::Block(cause) => f.write_str(cause),
+            Error::TooMany(count) => {
+                write!(f, "these rules would be {count} blocks, and the limit is {MOST_BLOCKS}")
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What people type into blocks, as tokens. No word can become more than its slot stands for.
+//! What people type into blocks, as tokens. But for raw text, no word can become more than its slot
+//! stands for.
 
 use plyground_lang::{Source, is_cell_name, is_control, is_name};
 use unicode_normalization::UnicodeNormalization;

@@ -87,3 +87,10 @@ fn a_value_with_locals_has_a_case_for_each_choice() {
     let lines = lit(reversi, "", "run(to, d, theirs)", false).unwrap();
     assert!(lines.len() == 4 * 8 && lines.contains(&"to d3, d north: d4".into()), "{lines:?}");
 }
+
+#[test]
+fn lighting_stops_at_the_limit_of_steps_in_a_move() {
+    let text =
+        "players A, B\nboard square(3, 3)\nmove m { continue with m }\nmove n(to in empty) {}";
+    assert!(lit(text, "", "empty", false).unwrap_err().contains("1024"));
+}

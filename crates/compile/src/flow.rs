@@ -55,7 +55,7 @@ impl Host {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Inst {
-    /// Computes a pure value. Only in the word IR: in the set IR, pure values have no place.
+    /// Computes a pure value. In the set IR, a pure value has no place unless this gives it one.
     Compute(Value),
     Load(Value, Address),
     Store(Address, Value),

@@ -11,8 +11,6 @@ impl Paint {
     pub(crate) const WHITE: Paint = Paint(231);
     /// Neutral pieces.
     pub(crate) const PURPLE: Paint = Paint(54);
-    /// Grid lines and coordinates.
-    pub(crate) const FAINT: Paint = Paint(238);
     /// The dots of empty cells in text.
     pub(crate) const DOT: Paint = Paint(235);
 
@@ -67,7 +65,7 @@ impl Theme {
         let square = info.board.as_ref().is_some_and(|board| board.shape == Shape::Square);
         // Where pieces travel, chequers help the eye along the diagonals.
         let chequered = square && (solid || info.kinds.len() > 1);
-        let has = |name| players.contains(&paint_named(name).unwrap_or(Paint::FAINT));
+        let has = |name| paint_named(name).is_some_and(|paint| players.contains(&paint));
         let (cells, mark) = match info.notation {
             Some(Notation::Othello) => ([29, 29], 106),
             _ if chequered => ([137, 180], 107),

@@ -58,7 +58,7 @@ pub fn square_numbers<G: Game + ?Sized>(game: &G) -> Option<BTreeMap<Cell, usize
     numbering.numeric.then(|| numbering.squares.into_iter().zip(1..).collect())
 }
 
-fn black_by_name(info: &Info) -> Option<Player> {
+pub(crate) fn black_by_name(info: &Info) -> Option<Player> {
     let called = |name| {
         Player::BOTH.into_iter().find(|who| info.players[who.index()].eq_ignore_ascii_case(name))
     };

@@ -362,7 +362,10 @@ fn sgfmill_reads_what_we_write() {
         for seed in 0..count {
             let (mut line, mut rng) = (Line::new(&game), Rng::new(seed));
             play_on(&mut line, &mut rng, seed % 3 * 3);
-            let mut line = Line::starting_at(&game, line.state().clone());
+            // SGF has no room for a pass before the start.
+            let mut start = game.view(line.state());
+            (start.ended, start.variables) = (None, Vec::new());
+            let mut line = Line::starting_at(&game, game.from_view(&start).unwrap());
             play_on(&mut line, &mut rng, 2 * game.info().board.unwrap().cells.len() as u64);
             collection += &write_record(RecordFormat::Sgf, &line, &info).unwrap();
             wanted += &format!("{} 6.5 {}\n", stones(&line), info.players[0]);

@@ -40,3 +40,10 @@ fn info_has_the_depth_and_the_rules() {
     assert_eq!(rules.collect::<Vec<_>>(), [("go", 4), ("on", 7)]);
     assert_eq!(info("players A, B").depth, None);
 }
+
+#[test]
+fn a_hex_board_has_six_directions_while_it_is_sized() {
+    let text = "players A, B\nboard hex(sum(1 for d in compass), 3)\nmove go { win }";
+    let info = check(&Source::new("a.game", text), &[]).unwrap().rules.info;
+    assert_eq!(info.board.unwrap().width, 6);
+}

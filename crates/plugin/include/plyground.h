@@ -284,6 +284,7 @@ typedef struct PlyGame {
     // The alignment of a state, or 0 for 16.
     size_t state_align;
     // The bytes of stack that one call may need, or 0 if that is under 32 KiB.
+    // `to_move`, `mid_move`, `action_index` and the state methods must stay under that.
     size_t stack_size;
     // Writes the position before the first move over zeroed bytes.
     void (*start)(const struct PlyGame *game, void *state);

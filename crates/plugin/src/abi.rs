@@ -156,6 +156,7 @@ pub struct PlyGame {
     /// The alignment of a state, or 0 for 16.
     pub state_align: usize,
     /// The bytes of stack that one call may need, or 0 if that is under 32 KiB.
+    /// `to_move`, `mid_move`, `action_index` and the state methods must stay under that.
     pub stack_size: usize,
 
     /// Writes the position before the first move over zeroed bytes.

@@ -201,7 +201,7 @@ fn looking_ahead_skips_an_effect_that_cannot_be_illegal() {
 
 #[test]
 fn a_count_of_repetitions_may_begin_with_a_bracket() {
-    let counted = "move wait { }\nwhen repeated (1 + 1) * 1 { draw }";
+    let counted = "move wait { }\nwhen repeated(1 + 1) * 1 { draw }";
     assert_eq!((legal(counted, "wait"), legal(counted, "wait wait")), ("wait".into(), "".into()));
     let called = "def repeated(n: int) = n == 1\nmove wait { }\nwhen repeated(2) { draw }";
     assert_eq!(legal(called, "wait wait"), "wait");

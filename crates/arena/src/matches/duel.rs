@@ -132,7 +132,10 @@ impl Duel {
         let moves = result.opening.split_whitespace().chain(result.moves.split_whitespace());
         let game = wide_hash_of(&(&result.position, moves.collect::<Vec<_>>(), side, half_points));
         self.distinct.insert(game);
-        self.varied |= *self.replies.entry((opening, side)).or_insert(game) != game;
+        // A crash cuts a game short, and is no sign that the players vary.
+        if !result.ending.is_forfeit() {
+            self.varied |= *self.replies.entry((opening, side)).or_insert(game) != game;
+        }
         self.scored.extend(half_points.map(|_| opening));
     }
 
@@ -158,5 +161,35 @@ impl Duel {
             scores.repeats = scores.observations().saturating_sub(self.scored.len() as u64);
         }
         scores
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_crash_doesnt_make_copies_of_a_game_into_evidence() {
+        let mut duel = Duel::default();
+        for number in 0..200 {
+            let side = number as usize % 2;
+            let (ending, moves) =
+                if number == 50 { (End::Crash, "a") } else { (End::Normal, "a b") };
+            let result = GameResult {
+                number,
+                players: Default::default(),
+                winner: Some(side),
+                ending,
+                reason: None,
+                payoff: None,
+                position: None,
+                opening: String::new(),
+                moves: moves.into(),
+                thinking: Default::default(),
+                engines: Default::default(),
+            };
+            duel.add(Fixture { duel: 0, pair: number / 2, side, players: [0, 1] }, &result);
+        }
+        assert_eq!(duel.scores().repeats, 99);
     }
 }

@@ -26,7 +26,9 @@ pub(super) struct Fairest<'s> {
 
 impl Sweep {
     pub(super) fn fairest(&self) -> Option<Fairest<'_>> {
-        let is_played = |sample: &Sample| sample.tally.finished() > 0;
+        // Unfinished games score a half, which would make an endless game the fairest of all.
+        let is_played =
+            |Sample { tally, .. }: &Sample| tally.finished() > tally.count(End::Unfinished);
         let played = |pick: fn(&Playtest) -> &Sample| {
             let tests = self.tests.iter().filter(|(_, test)| is_played(pick(test)));
             let scored = tests.map(|(value, test)| (value, test, pick(test).tally.score()));

@@ -33,10 +33,13 @@ pub fn read(text: &str) -> Result<Read, Error> {
         let (mut reader, mut original) =
             (Reader::new(&tidy, &tidy_file), Reader::new(&source, &file));
         let mut program = reader.program(&tidy_file);
-        let is_note = |node: &Node| node.form.ends_with("note");
+        if program.nodes.len() > crate::program::MOST_BLOCKS {
+            return Err(Error::TooMany(program.nodes.len()));
+        }
         let nodes = original.program(&file).nodes;
-        let mut spans = original.spans.iter().zip(&nodes).filter(|(_, node)| !is_note(node));
-        let span = |node| if is_note(node) { None } else { spans.next().map(|it| it.0.clone()) };
+        let mut spans = original.spans.iter().zip(&nodes).filter(|(_, node)| !node.is_note());
+        let span =
+            |node: &Node| if node.is_note() { None } else { spans.next().map(|it| it.0.clone()) };
         let spans: Vec<_> = program.nodes.iter().map(span).map(Option::unwrap_or_default).collect();
 
         reader.place_remarks(&mut program)?;

@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
             directions::spelt(&ink.replace(',', ""), facing).filter(|_| !is_hidden)
         };
         // No board has more cells.
-        if members.len() > 26 * 26 {
+        if members.len() > usize::from(plyground_core::Board::MAX_SIDE).pow(2) {
             return None;
         }
         all("cells", &cell)

@@ -78,10 +78,6 @@ fn wrong<T>(node: &Node, cause: impl AsRef<str>) -> Result<T, Error> {
     Err(Error::Block(format!("in a block `{}`: {}", node.form.escape_debug(), cause.as_ref())))
 }
 
-fn is_note(node: &Node) -> bool {
-    matches!(node.form.as_str(), "note" | "step_note")
-}
-
 impl<'p> Writer<'p> {
     fn new(program: &'p Program) -> Self {
         let count = program.nodes.len();
@@ -102,7 +98,7 @@ impl<'p> Writer<'p> {
 
     fn paragraph(&mut self, stack: &[usize]) -> Done {
         let Some(&first) = stack.first() else { return Ok(()) };
-        let only_notes = stack.iter().all(|&id| self.nodes.get(id).is_some_and(is_note));
+        let only_notes = stack.iter().all(|&id| self.nodes.get(id).is_some_and(Node::is_note));
         self.out.text += "\n";
         match self.get(first)?.1.shape {
             shape if shape == Shape::Declaration || only_notes => self.stack(stack, shape)?,
@@ -128,7 +124,7 @@ impl<'p> Writer<'p> {
             let (node, _) = self.get(id)?;
             self.out.text += if node.blank { "\n" } else { "" };
             self.block(id, shape, Beside::default())?;
-            self.out.text += if is_note(node) { "\n" } else { ";\n" };
+            self.out.text += if node.is_note() { "\n" } else { ";\n" };
         }
         Ok(())
     }
@@ -174,7 +170,7 @@ impl<'p> Writer<'p> {
 
         self.out.spans[id].whole = Span { start, end: self.here() };
         self.remarks(node, |after| after.is_none_or(|after| after > open.pieces));
-        if !is_note(node) {
+        if !node.is_note() {
             self.out.anchors.push(Anchor { place: self.here(), node: id, after: None });
         }
         Ok(())
@@ -242,7 +238,7 @@ impl<'p> Writer<'p> {
     fn piece(&mut self, open: &mut Open<'p>) {
         open.pieces += 1;
         self.remarks(open.node, |after| after.map(|after| after.max(1)) == Some(open.pieces));
-        if !is_note(open.node) {
+        if !open.node.is_note() {
             let after = Some(open.pieces);
             self.out.anchors.push(Anchor { place: self.here(), node: open.id, after });
         }

@@ -13,7 +13,7 @@ use crate::layout::{Form, FormId};
 use crate::sets::Sort;
 
 /// No payoff of a rule file lies beyond this, either way.
-const MOST_PAYOFF: i64 = 1_000_000;
+const MOST_PAYOFF: i64 = plyground_lang::eval::PAYOFF_LIMIT as i64;
 
 /// Where the statements that end an effect lead.
 #[derive(Clone, Default)]

@@ -20,6 +20,7 @@ mod flatten;
 mod full_board;
 mod geometry;
 mod inside_out;
+mod keys;
 mod legal;
 mod line_words;
 mod lone_piece;

@@ -111,7 +111,7 @@ impl RuleGame {
     ) -> Checked<Vec<u64>> {
         let mut target = vec![0; words];
         match self.code.interpret(entry, self.words(state), &mut target, action.0, Some(cx)) {
-            Ok(0) => Err(cx.fail(Fault::new("the action is not one of this position's"))),
+            Ok(0) => Err(foreign_action(cx)),
             Ok(_) => Ok(target),
             Err(failed) => Err(self.fault(&self.code, failed, cx)),
         }
@@ -181,6 +181,10 @@ impl RuleGame {
         // SAFETY: all code of this game is made from its rules, and the report has its room.
         unsafe { code.run(entry, self.words(from), target, games, Some(cx)) }
     }
+}
+
+pub(super) fn foreign_action(cx: &mut Context) -> Faulted {
+    cx.fail(Fault::new("the action is not one of this position's"))
 }
 
 /// The room to offer a list that needs at least this much.

@@ -1,6 +1,6 @@
 //! The text and the description of an action.
 
-use plyground_core::{Checked, Context, Description, Fault, Player, Value};
+use plyground_core::{Checked, Context, Description, Player, Value};
 use plyground_lang::tree::{Rule, TextPart, Type};
 
 use super::{RuleAction, RuleGame, RuleState};
@@ -16,7 +16,7 @@ impl RuleGame {
         cx: &mut Context,
     ) -> Checked<(Form, &Rule)> {
         if !self.allows(state, action) {
-            return Err(cx.fail(Fault::new("the action is not one of this position's")));
+            return Err(super::calls::foreign_action(cx));
         }
         let form = self.code.compiled.layout.forms[action.form()];
         Ok((form, &self.rules.rules[form.rule]))

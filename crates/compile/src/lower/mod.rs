@@ -58,7 +58,7 @@ pub fn lower(
         lowering.block(id);
     }
     let results = results.iter().map(|&sort| self::possible(lowering.graph, sort).len()).sum();
-    (lowering.code.size() <= most).then(|| lowering.code.finish(results, false))
+    (lowering.code.size() <= most).then(|| lowering.code.finish(results))
 }
 
 /// The bits that may be set in each word of a value.

@@ -143,8 +143,8 @@ impl Machine {
 
 impl Drop for Native {
     fn drop(&mut self) {
-        // SAFETY: the module is taken once, here. No code is running, since every call borrows
-        // `self`, and the entries go with it.
+        // SAFETY: the module is taken once, here. No code is running or will, since whoever calls
+        // `Machine::run` must keep `self` alive.
         unsafe {
             let module = ManuallyDrop::take(&mut self.module);
             module.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).free_memory();

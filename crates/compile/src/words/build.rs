@@ -43,10 +43,10 @@ impl Builder {
         (builder, values)
     }
 
-    pub fn finish(self, results: usize, recursive: bool) -> Routine {
+    pub fn finish(self, results: usize) -> Routine {
         let Builder { flow: Flow { mut function, .. }, ops, possible, .. } = self;
         prune(&mut function, |value| ops[value.index()].operands());
-        Routine { function, ops, possible, results, recursive }
+        Routine { function, ops, possible, results, recursive: false }
     }
 
     pub fn size(&self) -> usize {

@@ -111,5 +111,5 @@ impl HeatMap<'_> {
 /// Small shares keep a decimal, so that a cell in use doesn't read as unused.
 fn percent(share: f64) -> String {
     let decimals = usize::from(share > 0.0 && share < 0.0295);
-    format!("{:.decimals$}%", 100.0 * share)
+    format!("{:.decimals$}%", if share > 0.0 { (100.0 * share).max(0.1) } else { 0.0 })
 }

@@ -12,7 +12,7 @@ use crate::tree::{Expr, ExprKind, Type};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
     /// Its size is being computed, so there are no cells yet.
-    Sizing,
+    Sizing(Shape),
     /// The game has none.
     Absent,
     /// It has a mistake, or its absence has been reported. The largest board stands in.
@@ -45,7 +45,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn shape(&self) -> Shape {
-        self.info.board.as_ref().map_or(Shape::Square, |board| board.shape)
+        match (self.board, &self.info.board) {
+            (Stage::Sizing(shape), _) | (_, &Some(Board { shape, .. })) => shape,
+            _ => Shape::Square,
+        }
     }
 
     fn declared_board(&mut self, declared: &'a syntax::Board, head: Span) -> Option<()> {
@@ -62,6 +65,7 @@ impl<'a> Checker<'a> {
                 )
             }
         };
+        self.board = Stage::Sizing(shape.unwrap_or(Shape::Square));
         let width = self.side(&declared.width, "the board's width");
         let height = self.side(&declared.height, "the board's height");
         let mut board = Board::new(shape?, width?, height?);
@@ -97,7 +101,7 @@ impl<'a> Checker<'a> {
         match self.board {
             _ if !matches!(ty, Type::Cell | Type::Cells) => {}
             Stage::Known | Stage::Broken => {}
-            Stage::Sizing => {
+            Stage::Sizing(_) => {
                 return self.error(
                     span,
                     "the board's size can't depend on its cells",

@@ -268,11 +268,10 @@ impl<'a> Checker<'a> {
         let what = "a variable's first value";
         let (found, value) = self.typed_constant(&var.initial, stated.as_ref(), what)?;
         let ty = if stated.is_none() && found == Type::Cell { Type::Cells } else { found };
-        let (allowed, holder, help): (&[Type], _, _) = match per? {
-            _ if var.clock => {
-                (&[Type::Int], "a clock", "a clock is a number; use `var` for anything else")
-            }
-            _ => (
+        let per = per?;
+        let (allowed, holder, help): (&[Type], _, _) = match var.clock {
+            true => (&[Type::Int], "a clock", "a clock is a number; use `var` for anything else"),
+            false => (
                 &[Type::Int, Type::Bool, Type::Cells],
                 "a variable",
                 "the state holds `int`, `bool` and `cells`; keep one cell as a set, and name other constants with `def`",
@@ -286,7 +285,7 @@ impl<'a> Checker<'a> {
             Value::Cell(cell) => Value::Cells(vec![cell]),
             other => other,
         };
-        Some(Var { name: var.name.text.clone(), ty, per: per?, clock: var.clock, initial })
+        Some(Var { name: var.name.text.clone(), ty, per, clock: var.clock, initial })
     }
 
     /// The `after move` blocks, and the first place in them that may say `illegal`.

@@ -5,6 +5,7 @@
 
 mod board;
 mod call;
+mod constant;
 mod decl;
 mod def;
 mod expr;
@@ -127,7 +128,7 @@ impl<'a> Checker<'a> {
             file,
             report,
             info: Info::default(),
-            board: board::Stage::Sizing,
+            board: board::Stage::Sizing(plyground_core::Shape::Square),
             globals: HashMap::new(),
             global_names: Vec::new(),
             vars: Vec::new(),

@@ -221,6 +221,9 @@ impl<'a> Checker<'a> {
         expr: &'a syntax::Expr,
         value: &syntax::Expr,
     ) -> Option<(Target, Type)> {
+        if let syntax::ExprKind::Brackets(inner) = &expr.kind {
+            return self.target(inner, value);
+        }
         if let syntax::ExprKind::Name(name) = &expr.kind {
             let text = &name.text;
             let refusal = match self.meaning(text) {

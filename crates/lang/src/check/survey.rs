@@ -19,7 +19,7 @@ pub struct Survey {
     pub types: HashMap<Span, Type>,
     /// The board, if it has no mistake.
     pub board: Option<Board>,
-    /// The rules, if they have no mistake.
+    /// The rules, if the checker finds no mistake. They lack any statement that didn't parse.
     pub rules: Option<Rules>,
     /// The value that was asked about, if it has no mistake.
     pub watched: Option<Watched>,

@@ -106,7 +106,10 @@ impl<'s> Machine<'s> {
     fn enter(&mut self, name: &str, values: Vec<Value>, span: Span) -> Result<i32, Stop> {
         let Some(&body) = self.functions.get(name) else {
             return match name {
-                "win" => Ok(self.winner()),
+                "win" => {
+                    self.steps += (self.width * self.height) as u64;
+                    self.step(span).map(|()| self.winner())
+                }
                 _ => stop(span, format!("there is no function `{name}`"), ""),
             };
         };
@@ -280,13 +283,16 @@ impl<'s> Machine<'s> {
     /// The lengths of the colour's runs on one line, among zeros.
     fn runs(&self, lines: Lines, colour: i32, line: i32) -> Vec<i32> {
         let (width, height) = (self.width, self.height);
-        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let on_line = cells.filter(|&(x, y)| match lines {
-            Lines::Columns => line == x,
-            Lines::Rows => line == y,
-            Lines::DownRight => line == x - y + height - 1,
-            Lines::DownLeft => line == width + height - 2 - x - y,
-        });
+        if !(0..width + height).contains(&line) {
+            return vec![0];
+        }
+        let place = |at| match lines {
+            Lines::Columns => (line, at),
+            Lines::Rows => (at, line),
+            Lines::DownRight => (line + at - height + 1, at),
+            Lines::DownLeft => (width + height - 2 - at - line, at),
+        };
+        let on_line = (0..width.max(height)).map(place);
         let colours: Vec<_> = on_line.map(|(x, y)| self.cell(x, y)).collect();
         colours.split(|&found| found != Some(colour)).map(|run| run.len() as i32).collect()
     }

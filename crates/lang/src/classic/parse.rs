@@ -11,7 +11,8 @@ use crate::Span;
 use crate::problem::Report;
 use crate::suggest::{counted, did_you_mean};
 
-/// Low enough for the translation to stay within the rule language's own limit.
+/// Low enough for the translation to stay within the rule language's own limit, unless a long chain
+/// of `else if` has conditions that need statements.
 const MAX_NESTING: usize = 64;
 
 /// The words that open a function; the second is the original's synonym.

@@ -211,8 +211,7 @@ impl Parser<'_, '_> {
             "when" => {
                 let counted = match self.ahead(1).kind {
                     Kind::Number | Kind::Name | Kind::Symbol("?" | "if" | "my" | "their") => true,
-                    // Without a space, this calls a `def` of that name.
-                    Kind::Symbol("(") => self.peek().span.end < self.ahead(1).span.start,
+                    Kind::Symbol("(") => !self.defines_repeated,
                     _ => false,
                 };
                 let kind = if counted && self.eat("repeated") {

@@ -1,4 +1,4 @@
-//! `draft { }`, whose inside is read if it can be, and is never a mistake.
+//! `draft { }`, whose inside is read if it can be, and is otherwise kept as tokens.
 
 use super::{Parsed, Parser};
 use crate::Span;

@@ -61,6 +61,8 @@ struct Parser<'a, 's> {
     missing_braces: usize,
     /// A `{` whose `}` is indented as if it belonged to an outer block.
     suspect_brace: Option<Span>,
+    /// Whether the file has `def repeated(...)`, which `when repeated(2)` then calls.
+    defines_repeated: bool,
 }
 
 impl<'a, 's> Parser<'a, 's> {
@@ -70,6 +72,9 @@ impl<'a, 's> Parser<'a, 's> {
             text,
             missing_braces: count("{").saturating_sub(count("}")),
             suspect_brace: None,
+            defines_repeated: tokens.windows(3).any(|three| {
+                three.iter().map(|it| &text[it.span.range()]).eq(["def", "repeated", "("])
+            }),
             tokens,
             at: 0,
             start: 0,

@@ -134,3 +134,16 @@ fn scripts_are_read_as_people_save_them() {
         assert_eq!(classic::translate(&script, "Test").unwrap().rules.text(), expected.text());
     }
 }
+
+#[test]
+fn a_hosted_function_may_use_param1_as_a_local_and_ignore_its_move() {
+    let text = making("param1 = {7} setScore({1}, param1)", "");
+    assert_eq!(score(&text), Ok(7));
+}
+
+#[test]
+fn an_endless_init_that_looks_for_a_winner_is_stopped() {
+    let init = "setWidth({26}) setHeight({26}) while not($win()) { }";
+    let text = making("", "").replace("setWidth({4}) setHeight({3})", init);
+    assert!(translate(&text).unwrap_err().to_string().contains("past the limit"));
+}

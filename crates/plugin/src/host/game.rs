@@ -270,10 +270,10 @@ impl Game for Plugin {
         let Some(estimate) = self.table.estimate else { return Ok(None) };
         let (bytes, mut value) = (self.bytes(state), 0);
         // SAFETY: the state is this game's.
-        self.ask("`estimate`", cx, |game, host| unsafe {
+        let given = self.ask("`estimate`", cx, |game, host| unsafe {
             estimate(game, bytes, &mut value, host)
         })?;
-        Ok(Some(value))
+        Ok(given.then_some(value))
     }
 
     #[inline]
@@ -311,7 +311,9 @@ impl Game for Plugin {
             return self.view(state).material(worth, state.mover);
         };
         // SAFETY: the state is this game's, and the list has that length.
-        unsafe { material(self.opened.game, self.bytes(state), worth.as_ptr(), worth.len()) }
+        with_stack(self.table.stack_size, || unsafe {
+            material(self.opened.game, self.bytes(state), worth.as_ptr(), worth.len())
+        })
     }
 
     #[inline]

@@ -35,11 +35,12 @@ pub(super) unsafe fn entry(path: &Path) -> Result<Entry, String> {
 
 /// Refuses what is no plug-in before any of it runs. The system would crash on a file cut short.
 fn inspect(path: &Path) -> Result<(), String> {
-    let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
-    let facts = file.metadata().map_err(|error| error.to_string())?;
+    // Opening a pipe would wait for its writer.
+    let facts = std::fs::metadata(path).map_err(|error| error.to_string())?;
     if !facts.is_file() {
         return Err("it is not a file".into());
     }
+    let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
     let cache = object::ReadCache::new(file);
     match object::FileKind::parse(&cache) {
         Ok(object::FileKind::MachOFat32 | object::FileKind::MachOFat64) => return Ok(()),
@@ -56,7 +57,8 @@ fn inspect(path: &Path) -> Result<(), String> {
     if ends.any(|(start, length)| start.saturating_add(length) > facts.len()) {
         return Err(damaged.into());
     }
-    if file.format() != BinaryFormat::native_object() && file.format() != BinaryFormat::Pe {
+    let native = if cfg!(windows) { BinaryFormat::Pe } else { BinaryFormat::native_object() };
+    if file.format() != native {
         return Err("it was built for another operating system".into());
     }
     if file.kind() == object::ObjectKind::Relocatable {

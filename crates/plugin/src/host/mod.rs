@@ -1,6 +1,6 @@
 //! A loaded plug-in as a [`Game`](plyground_core::Game).
 //!
-//! A plug-in is trusted to keep to its own memory. Every number and text that it gives is checked.
+//! A plug-in is trusted to keep to its own memory. What it gives is checked before it is relied on.
 
 mod call;
 mod game;

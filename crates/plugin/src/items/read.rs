@@ -299,7 +299,7 @@ fn without_controls(text: &str) -> String {
 fn line(item: &Item, what: &str) -> Read<String> {
     match &item.text {
         None => Err(format!("NULL for a {what}")),
-        Some(text) if text.contains(char::is_control) => {
+        Some(text) if text.contains(|c: char| c.is_control() && c != '\t') => {
             let start: String = text.chars().take(40).collect();
             Err(format!("the {what} {start:?}, which has a control character"))
         }

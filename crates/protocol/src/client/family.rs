@@ -1,4 +1,4 @@
-//! An engine's process and those that it starts. None of them outlives us.
+//! An engine's process and those that it starts. On Unix, only a daemon can outlive us.
 //!
 //! On Unix the engine leads a process group, which is killed as a whole. A second process, the
 //! keeper, does that if we are killed first: it waits for the end of a pipe that only we hold.

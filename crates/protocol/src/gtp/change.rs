@@ -140,6 +140,11 @@ pub(super) struct Pending {
 impl Pending {
     pub fn new(request: Request, change: Change, before: &Options, words: &Vocabulary) -> Pending {
         let mut untried = Vec::new();
+        // What an earlier record switched on isn't part of this one's rules.
+        if let Change::Record(stored, _) = &change {
+            untried.push(stored.rules().options);
+            untried[0].sort();
+        }
         for mut options in change.attempts(words) {
             let is_kept =
                 |(name, _): &&(String, String)| options.iter().all(|(set, _)| set != name);

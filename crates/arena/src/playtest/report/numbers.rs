@@ -27,9 +27,11 @@ pub fn share(Interval { value, low, high }: Interval) -> String {
     format!("{value} ({low:.decimals$}–{high:.decimals$}%)")
 }
 
-/// A mean, with a decimal only if it is small.
+/// A mean, with decimals only if it is small.
 pub fn amount(number: f64) -> String {
     match number.abs() {
+        ..0.0005 => "0".into(),
+        ..0.0995 => format!("{number:.3}").trim_end_matches('0').into(),
         ..100.0 => format!("{number:.1}").trim_end_matches(".0").into(),
         _ => format!(
             "{}{}",
@@ -42,7 +44,9 @@ pub fn amount(number: f64) -> String {
 /// A mean and, where there is doubt that can be measured, its interval: `41.5 ± 1.2`.
 pub fn mean(Interval { value, high, .. }: Interval) -> String {
     match high - value {
-        reach @ 0.05..f64::INFINITY => format!("{} ± {}", amount(value), amount(reach)),
+        reach @ 0.0005..f64::INFINITY if reach >= 0.05 || value.abs() < 0.1 => {
+            format!("{} ± {}", amount(value), amount(reach))
+        }
         _ => amount(value),
     }
 }
@@ -71,6 +75,6 @@ mod tests {
             share(Interval { value: 0.56, low: 0.5034, high: 0.6155 }),
             "56.0% (50.3–61.6%)"
         );
-        assert_eq!([10.0, 0.04, -1234.5].map(amount), ["10", "0", "-1,235"]);
+        assert_eq!([10.0, -0.04, -1e-9, -1234.5].map(amount), ["10", "-0.04", "0", "-1,235"]);
     }
 }

@@ -21,7 +21,7 @@ impl Sweep {
     /// Which value is fairest, and how sure that is.
     pub fn verdict(&self) -> String {
         let Some(fairest) = self.fairest() else {
-            return "No game came to an end, so no value can be called fairest.".into();
+            return "Too few games came to an end, so no value can be called fairest.".into();
         };
         let (test, name) = (fairest.test, format!("{}={}", self.option, fairest.value));
         let is = if fairest.rivals.is_empty() { "is" } else { "looks" };

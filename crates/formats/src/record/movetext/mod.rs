@@ -87,6 +87,20 @@ const ENDINGS: [(Ending, &str, Option<&str>); 8] = [
     (Ending::Stall, "abandoned", Some("stall")),
 ];
 
+/// The ending in a `Termination` as servers write it, such as `Anna won on time`.
+fn ending_in_words(said: &str) -> Option<Ending> {
+    let phrases = [
+        ("on time", Ending::Time),
+        ("resignation", Ending::Resignation),
+        ("resigns", Ending::Resignation),
+        ("illegal move", Ending::IllegalMove),
+        ("stalled connection", Ending::Stall),
+        ("abandoned", Ending::Forfeit),
+        ("unterminated", Ending::Normal),
+    ];
+    phrases.iter().find(|(phrase, _)| said.to_lowercase().ends_with(phrase)).map(|it| it.1)
+}
+
 /// The tags that are worked out from the game and its result, and so are never carried over.
 const DERIVED: [&str; 10] = [
     "White", "Black", "Result", "SetUp", "FEN", "GameType", "Variant", "PlyCount", OPTIONS, DETAILS,

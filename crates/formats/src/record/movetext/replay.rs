@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plyground_core::{Fault, Game, Line, Move, MoveError, Player, limits};
 
-use super::{DERIVED, DETAILS, Dialect, ENDINGS, Score, Script};
+use super::{DERIVED, DETAILS, Dialect, ENDINGS, Score, Script, ending_in_words};
 use crate::read_position;
 use crate::record::{Ending, Record, RecordError, RecordInfo, RecordedRules, Remark, Verdict};
 use crate::text::quoted;
@@ -158,22 +158,15 @@ impl Script {
         let lower = |name| self.tag(name).map(|tag| tag.value.to_lowercase());
         let (details, said) = (lower(DETAILS), lower("Termination")?);
         let exact = |details| ENDINGS.iter().find(|known| (known.1, known.2) == (&said, details));
-        // Servers write sentences, such as `Anna won on time`.
-        let phrases = [
-            ("on time", Ending::Time),
-            ("resignation", Ending::Resignation),
-            ("resigns", Ending::Resignation),
-            ("illegal move", Ending::IllegalMove),
-            ("stalled connection", Ending::Stall),
-            ("abandoned", Ending::Forfeit),
-            ("unterminated", Ending::Normal),
-        ];
-        let near = || phrases.iter().find(|(phrase, _)| said.ends_with(phrase)).map(|it| it.1);
-        exact(details.as_deref()).or(exact(None)).map(|known| known.0).or_else(near)
+        let known = exact(details.as_deref()).or(exact(None));
+        known.map(|known| known.0).or_else(|| ending_in_words(&said))
     }
 
     fn other_tags(&self) -> Vec<(String, String)> {
-        let understood = self.ending().map(|_| "Termination");
+        // A sentence says more than its ending does, and goes back into the file.
+        let in_words = self.tag("Termination").and_then(|tag| ending_in_words(&tag.value));
+        let is_retold = |ending: &Ending| *ending == Ending::Normal || in_words != Some(*ending);
+        let understood = self.ending().filter(is_retold).map(|_| "Termination");
         let is_read = |name: &str| {
             DERIVED.iter().chain(&understood).any(|known| known.eq_ignore_ascii_case(name))
         };

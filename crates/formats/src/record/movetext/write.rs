@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plyground_core::{Game, Line, Player};
 
-use super::{DERIVED, DETAILS, Dialect, ENDINGS, GLYPHS, OPTIONS};
+use super::{DERIVED, DETAILS, Dialect, ENDINGS, GLYPHS, OPTIONS, ending_in_words};
 use crate::record::{Ending, RecordError, RecordInfo, Remark};
 use crate::text::quoted;
 
@@ -88,7 +88,8 @@ fn tags(info: &RecordInfo, head: Head, result: &str) -> String {
     let (ending, given) = (info.verdict.map(|it| it.ending), others.remove("Termination"));
     let mut add = |name: &str, value: &str| others.insert(name.into(), value.into());
     if let Some((_, termination, details)) = ENDINGS.iter().find(|known| Some(known.0) == ending) {
-        let given = given.filter(|_| ending == Some(Ending::Normal));
+        let given =
+            given.filter(|said| ending == Some(ending_in_words(said).unwrap_or(Ending::Normal)));
         add("Termination", given.as_deref().unwrap_or(termination));
         details.map(|details| add(DETAILS, details));
     }

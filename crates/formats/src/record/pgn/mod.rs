@@ -3,6 +3,7 @@
 mod san;
 mod shape;
 
+use crate::numbering::black_by_name;
 use plyground_core::{Game, Info, Line, Player};
 
 use super::input::Input;
@@ -74,7 +75,7 @@ pub(super) fn play_san<G: Game + ?Sized>(
 }
 
 fn white(info: &Info) -> Player {
-    Player::BOTH[usize::from(info.players[1].eq_ignore_ascii_case("white"))]
+    black_by_name(info).map_or(Player::First, Player::opponent)
 }
 
 pub(super) fn write<G: Game + ?Sized>(

@@ -117,6 +117,5 @@ pub(super) fn is_swap(text: &str) -> bool {
 
 /// Who has the black stones in SGF and GTP: the first player, unless the names say otherwise.
 pub fn black_player(info: &Info) -> Player {
-    let is = |side: usize, name: &str| info.players[side].eq_ignore_ascii_case(name);
-    if is(0, "white") || is(1, "black") { Player::Second } else { Player::First }
+    crate::numbering::black_by_name(info).unwrap_or(Player::First)
 }

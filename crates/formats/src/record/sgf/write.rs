@@ -27,7 +27,7 @@ pub fn write<G: Game + ?Sized>(
     let (program, version) = (facts::PROGRAM, env!("CARGO_PKG_VERSION"));
     let mut text = format!("(;FF[4]GM[{}]CA[UTF-8]AP[{program}:{version}]SZ[{size}]", kind.number);
     text += &property("KM", info.rules.option("komi").unwrap_or_default());
-    for part in [root_facts(&grid, info), setup(&grid, line).ok_or_else(|| unfit("the pieces"))?] {
+    for part in [root_facts(&grid, info), setup(&grid, line).ok_or_else(|| unfit("this start"))?] {
         if !part.is_empty() {
             text += &format!("\n{part}");
         }
@@ -101,6 +101,13 @@ fn root_facts(grid: &Grid, info: &RecordInfo) -> String {
 fn setup<G: Game + ?Sized>(grid: &Grid, line: &Line<'_, G>) -> Option<String> {
     let game = line.game();
     let (usual, first) = (game.view(&game.start()), game.view(&line.states()[0]));
+    let mut bare = first.clone();
+    bare.variables.clear();
+    if first.variables != usual.variables
+        && !game.from_view(&bare).is_ok_and(|state| game.view(&state).variables == first.variables)
+    {
+        return None;
+    }
     if (&usual.pieces, usual.to_move) == (&first.pieces, first.to_move) {
         return Some(String::new());
     }

@@ -99,7 +99,7 @@ impl<'s> Writer<'_, 's> {
         let (mut parameters, mut copies) = (Vec::new(), Vec::new());
         for at in 0..self.facts.parameters {
             let name = format!("param{at}");
-            let unused = || vec![self.names.take(&name)];
+            let unused = || (0..width(self.facts, at)).map(|_| self.names.take(&name)).collect();
             for mut part in self.locals.get(name.as_str()).cloned().unwrap_or_else(unused) {
                 // The rule language's parameters can't be assigned.
                 if self.facts.assigned.contains(name.as_str()) {

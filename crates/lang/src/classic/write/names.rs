@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::helpers::HELPERS;
+use crate::lex::RESERVED;
 
-/// The rule language's reserved words, and the one built-in that a function's body may use.
-const EVERYWHERE: &str =
-    "and or not in if then else for while let var return break continue true false my their abs";
+/// The one built-in that a function's body may use.
+const EVERYWHERE: &str = "abs";
 
 /// What the declarations and the helpers use or declare, which a function or global would hide.
 const OUTSIDE: &str = "First Second stone score over stuck repeated me all empty mine theirs \
@@ -23,7 +23,7 @@ pub(super) struct Names {
 
 impl Names {
     fn of<'a>(names: impl Iterator<Item = &'a str>) -> Names {
-        let taken = names.chain(EVERYWHERE.split_whitespace()).map(String::from).collect();
+        let taken = names.chain(RESERVED).chain([EVERYWHERE]).map(String::from).collect();
         Names { taken, numbers: HashMap::new() }
     }
 

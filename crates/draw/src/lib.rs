@@ -6,8 +6,10 @@
 
 mod chart;
 mod diagram;
+mod geometry;
 mod numbers;
 mod picture;
+mod printable;
 mod scene;
 mod sheet;
 mod svg;
@@ -19,7 +21,8 @@ pub use chart::{Axis, Bar, Bars, Chart, HeatMap, Histogram, Plot, Sample, Shadin
 pub use diagram::{Diagram, DiagramNode, NodeStyle};
 pub use numbers::{counted, grouped};
 pub use picture::{Fact, Picture, changed_cells};
+pub use printable::printable;
 pub use scene::{Mark, Rgb, Scene, Spot};
 pub use sheet::escaped;
 pub use table::Table;
-pub use terminal::{Colour, printable};
+pub use terminal::Colour;

@@ -16,23 +16,6 @@ pub enum Colour {
     On,
 }
 
-/// Spells out the characters that a terminal would obey rather than show, line ends and tabs aside.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() && c != '\n' && c != '\t')
-            || reorders
-            || matches!(c, '\u{fffe}' | '\u{ffff}')
-        {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
-
 /// The width that the shared variables are wrapped to.
 const LINE: usize = 78;
 
@@ -184,13 +167,5 @@ impl<'p> Grid<'p> {
         };
         let ground = if marked { theme.mark } else { theme.ground(cell) };
         painted(&centred(&content, self.width), ink, ground)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn escape_codes_are_spelt_out() {
-        assert_eq!(super::printable("a\x1b[2J\u{9b}\u{202e}é\n"), "a\\u{1b}[2J\\u{9b}\\u{202e}é\n");
     }
 }

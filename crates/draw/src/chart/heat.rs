@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use plyground_core::{Board, Cell};
 
 use super::{MARGIN, TICK, WIDTH, colour};
+use crate::geometry::{PITCH, centre, coordinates, corners, extent};
 use crate::sheet::{Anchor, Font, GREY, INK, Sheet, document, escaped, points};
-use crate::svg::{PITCH, centre, coordinates, corners, extent};
 
 /// A board whose cells would be smaller than this on half a page gets a whole one.
 const SMALLEST_CELL: f64 = 17.0;

@@ -5,8 +5,8 @@ use plyground_core::{Board, Cell, Shape, Value};
 use super::mark::{Mark, Rgb, circle, line, polygon, rounded};
 use super::style::{Style, cells, hints, members};
 use crate::Picture;
+use crate::geometry::{PITCH, centre, corners};
 use crate::sheet::Point;
-use crate::svg::{PITCH, centre, corners};
 
 const HALF: f64 = PITCH / 2.0;
 /// The radius of a pit, and of a hole in a rack.

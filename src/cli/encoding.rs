@@ -1,6 +1,5 @@
 //! How a rule file was saved, so that it can be saved in the same way.
 
-use std::fs;
 use std::path::Path;
 
 use plyground_lang::MAX_FILE_BYTES;
@@ -41,14 +40,11 @@ impl Encoding {
 
     pub fn save(self, path: &Path, text: &str) -> Result<(), Failure> {
         let bytes = self.bytes(text);
-        let refusal = if bytes.len() > MAX_FILE_BYTES {
-            "it would be larger than the limit of 1 MiB"
-        } else if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
-            "it is read-only"
-        } else {
-            return output::save(path, &bytes);
-        };
-        Err(Failure::new(format!("can't write {}: {refusal}", path.display())))
+        if bytes.len() > MAX_FILE_BYTES {
+            let refusal = "it would be larger than the limit of 1 MiB";
+            return Err(Failure::new(format!("can't write {}: {refusal}", path.display())));
+        }
+        output::save(path, &bytes)
     }
 
     fn encode(self, text: &str) -> Vec<u8> {

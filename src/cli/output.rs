@@ -108,9 +108,9 @@ fn to_stderr(text: &str) -> io::Result<()> {
     AutoStream::always(io::stderr().lock()).write_all(text.as_bytes())
 }
 
-/// Refuses a name that promises something else than SVG.
-pub fn expect_svg(path: &Path) -> Result<(), Failure> {
-    expect_ending(path, &["svg"])
+/// Refuses a name that promises something else than SVG, or that can't be written.
+pub fn expect_writable_svg(path: &Path) -> Result<(), Failure> {
+    expect_ending(path, &["svg"]).and_then(|()| expect_writable(path))
 }
 
 /// Refuses a name with none of these endings, of which the first is the usual one.
@@ -127,9 +127,19 @@ pub fn expect_ending(path: &Path, endings: &[&str]) -> Result<(), Failure> {
 pub fn expect_writable(path: &Path) -> Result<(), Failure> {
     let tried = match path.is_dir() {
         true => Err(io::Error::other("it is a folder")),
-        false => tempfile::tempfile_in(folder_of(path)).map(drop),
+        // A device or a pipe is written as it is.
+        false if path.exists() && !path.is_file() => Ok(()),
+        false => {
+            expect_unlocked(path).and_then(|()| tempfile::tempfile_in(folder_of(path)).map(drop))
+        }
     };
     tried.map_err(|error| cannot_write(path, error))
+}
+
+/// Replacing a file asks only its folder for leave.
+fn expect_unlocked(path: &Path) -> io::Result<()> {
+    let is_locked = fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
+    if is_locked { Err(io::Error::other("it is read-only")) } else { Ok(()) }
 }
 
 pub fn cannot_write(path: &Path, error: io::Error) -> Failure {
@@ -154,6 +164,7 @@ fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(&path, bytes);
     }
+    expect_unlocked(&path)?;
     let create = |draft: &Path| fs::File::create_new(draft);
     let mut draft = tempfile::Builder::new().make_in(folder_of(&path), create)?;
     draft.write_all(bytes)?;

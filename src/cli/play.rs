@@ -43,6 +43,7 @@ pub fn run<G: Game>(game: &G, args: &PlayArgs, session: &Session) -> Result<Repo
         engines,
         loss: None,
         saver,
+        successors: [None, None],
         adviser: Engine::new(game, advice),
         output: session.output,
     };
@@ -131,6 +132,8 @@ struct Table<'g, G: Game> {
     engines: [Option<Competitor<'g, G>>; 2],
     loss: Option<Loss>,
     saver: Option<Saver>,
+    /// The names that programs get in the record, once they have played in another's place.
+    successors: [Option<String>; 2],
     /// How many moves there were at the start.
     resumed_at: usize,
     /// Gives hints.
@@ -176,8 +179,14 @@ impl<G: Game> Table<'_, G> {
                 continue;
             };
             self.start.line.check_texts()?;
-            match engine.choose(&self.start.line, other_clock, &interrupt::STOP) {
-                _ if interrupt::stopped() => return Err(Stop::Left),
+            let chosen = engine.choose(&self.start.line, other_clock, &interrupt::STOP);
+            if interrupt::stopped() {
+                return Err(Stop::Left);
+            }
+            if let (Some(saver), Some(name)) = (&mut self.saver, self.successors[mover].take()) {
+                saver.info.players[mover] = name;
+            }
+            match chosen {
                 Ok(choice) => {
                     self.start.line.play(&choice.play.actions)?;
                     self.say(&format!("{} plays {}.", self.names[mover], choice.play))?;
@@ -195,8 +204,11 @@ impl<G: Game> Table<'_, G> {
         let own_names = self.engine_names().map(|name| name.map(String::from));
         let Some(saver) = &mut self.saver else { return };
         for (side, name) in saver.info.players.iter_mut().enumerate() {
-            if self.engines[side].is_some() || name.is_empty() {
-                *name = own_names[side].clone().unwrap_or_else(|| given[side].into());
+            let new = own_names[side].clone().unwrap_or_else(|| given[side].into());
+            if name.is_empty() {
+                *name = new;
+            } else {
+                self.successors[side] = Some(new);
             }
         }
     }

@@ -45,10 +45,12 @@ impl Saver {
     }
 
     pub fn write<G: Game>(&self, line: &Line<'_, G>) -> Result<(), Failure> {
-        let text = write_record(self.format, line, &self.info).map_err(|error| {
-            Failure::new(format!("can't write {}: {error}", self.path.display()))
-        })?;
-        output::save(&self.path, text)
+        output::save(&self.path, self.text(line)?)
+    }
+
+    fn text<G: Game>(&self, line: &Line<'_, G>) -> Result<String, Failure> {
+        write_record(self.format, line, &self.info)
+            .map_err(|error| Failure::new(format!("can't write {}: {error}", self.path.display())))
     }
 }
 
@@ -68,7 +70,10 @@ pub fn with_review<'g, G: Game>(
     let line = start.line.clone();
     let saver = path.map(|path| Saver::new(path, line.game(), &start.info, session)).transpose()?;
     // A file that can't be written should say so before the long part.
-    saver.as_ref().map(|saver| saver.write(&line)).transpose()?;
+    if let Some(saver) = &saver {
+        saver.text(&line)?;
+        output::expect_writable(&saver.path)?;
+    }
     let (report, remarks) = review(start)?;
     if let Some(mut saver) = saver {
         for (index, new) in remarks {

@@ -11,6 +11,7 @@ use super::verdict::{verdict_json, verdict_text};
 use super::{Session, output};
 
 pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Report, Failure> {
+    args.output.as_deref().map(output::expect_writable_svg).transpose()?;
     let mut start = Start::new(game, &args.start, session)?;
     if let Some(path) = &args.save {
         Saver::new(path, game, &start.info, session)?.write(&start.line)?;
@@ -20,7 +21,6 @@ pub fn run<G: Game>(game: &G, args: &ShowArgs, session: &Session) -> Result<Repo
     let moves: Vec<_> = line.legal_moves()?.into_iter().map(|legal| legal.text).collect();
     let (picture, status) = (Picture::new(line), status_text(line, payoff));
     if let Some(path) = &args.output {
-        output::expect_svg(path)?;
         output::save(path, picture.svg(&status))?;
     }
 

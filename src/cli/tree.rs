@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use clap::{Args, ValueEnum};
 use plyground::{
-    Bound, Diagram, Evaluator, Event, Game, Hints, Line, MoveOrder, Pruning, Trace, TraceError,
-    TraceNode, TraceSettings, TraceStep, Worth, trace_diagram,
+    Bound, Diagram, Evaluator, Event, Game, Hints, Line, MoveOrder, Pruning, RecordFormat, Trace,
+    TraceError, TraceNode, TraceSettings, TraceStep, Worth, trace_diagram,
 };
 use serde_json::{Value as Json, json};
 
@@ -85,6 +85,7 @@ enum Format {
 
 pub fn run<G: Game>(game: &G, args: &TreeArgs, session: &Session) -> Result<Report, Failure> {
     let format = args.format.map_or_else(|| format_of(args.output.as_deref()), Ok)?;
+    args.output.as_deref().map(|path| expect_no_input(path, session)).transpose()?;
     let mut line = Start::new(game, &args.start, session)?.line;
     line.check_texts()?;
     let settings = settings(args, format, session.written_out);
@@ -115,6 +116,22 @@ fn title<G: Game>(line: &Line<'_, G>, position: Option<&str>) -> String {
         title.extend(last.iter().flat_map(|played| [" ", &played.text]));
     }
     title
+}
+
+/// Refuses to draw over the tree itself, or over a file of rules or moves.
+fn expect_no_input(path: &Path, session: &Session) -> Result<(), Failure> {
+    let inputs = [session.file.map(Path::new), session.record.map(|it| it.path.as_path())];
+    let is_it = |input: &Path| input.canonicalize().ok() == path.canonicalize().ok();
+    let is_input = path.is_file() && inputs.into_iter().flatten().any(is_it);
+    let is_named_so = RecordFormat::of_path(path).is_some()
+        || output::expect_ending(path, &["game", "sgs", "efg"]).is_ok();
+    if is_input || is_named_so {
+        let path = path.display();
+        return Err(Failure::new(format!(
+            "won't draw into {path}: it is for a game; choose another name"
+        )));
+    }
+    Ok(())
 }
 
 fn format_of(path: Option<&Path>) -> Result<Format, Failure> {

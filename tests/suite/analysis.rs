@@ -151,3 +151,10 @@ fn merged_proofs_agree_with_the_solver() {
         assert!(proofs > 3, "{name}");
     }
 }
+
+#[test]
+fn a_textbook_pass_that_is_cut_short_tells_what_it_has_found() {
+    let player = "minimax:depth=9,nodes=100";
+    let found = json(&["analyze", "tictactoe", "--moves", "a1 b1 a2 b2", "--player", player]);
+    assert!(found["best"] == "a3" && found["value"] == 1, "{found}");
+}

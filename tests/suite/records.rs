@@ -157,6 +157,23 @@ fn saving_destroys_nothing_but_a_single_game() {
 }
 
 #[test]
+fn a_command_that_fails_or_plays_no_move_leaves_the_record_whole() {
+    let folder = Folder::new();
+    let text = "[Black \"Anna\"]\n\n1. f3 e5 2. g4 Qh4# 0-1";
+    let path = folder.file("game.pgn", text);
+    failure(&["analyze", "chess", "--review", "--save", &path], 1, "no moves to review");
+    failure(&["show", "chess", "--save", &path, "-o", &folder.path("a.png")], 1, "`.svg`");
+    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    assert_eq!(run(&["play", &path, "--save", &path]).status, 0);
+    assert_eq!(json(&["show", &path])["record"]["players"][1], "Anna");
+
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    failure(&["show", "chess", "--save", &path], 1, "read-only");
+}
+
+#[test]
 fn a_servers_words_for_an_ending_are_written_back() {
     let folder = Folder::new();
     for said in ["Abandoned", "Anna won on time"] {

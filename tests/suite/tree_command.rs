@@ -159,3 +159,17 @@ fn limits_are_named_and_leave_no_file() {
     assert!(run(&["tree", &deep]).out.len() < 200 * 100_000);
     failure(&["tree", &folder.file("deeper.efg", chain(100_000))], 1, "100,000 nodes");
 }
+
+#[test]
+fn a_drawing_doesnt_replace_a_game() {
+    let folder = Folder::new();
+    let (tree, rules) = (folder.file("tree.txt", "[[3, 5], [2, 9]]"), folder.file("my.game", "#"));
+    failure(&["tree", &tree, "-o", &tree], 1, "choose another name");
+    failure(&["tree", &tree, "--format", "text", "-o", &rules], 1, "choose another name");
+    assert_eq!(json(&["tree", &tree])["value"], 3);
+}
+
+#[test]
+fn a_game_isnt_over_at_depth_zero() {
+    assert!(run(&["tree", "tictactoe", "--depth", "0"]).out.contains("no move is searched"));
+}

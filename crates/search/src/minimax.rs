@@ -149,7 +149,9 @@ pub(crate) fn search<G: Game>(
             let result = searcher.path.visit().and_then(|()| searcher.judge(depth, Window::FULL));
             let verdict = task.settle(&mut searcher.path, result)?;
             let steps: Vec<_> = searcher.line().iter().rev().copied().collect();
-            let best = Scored { steps, verdict: verdict.unwrap_or(Verdict::default()) };
+            let root = searcher.negamax.frames.first().filter(|root| root.best.has_move());
+            let so_far = root.map_or(Verdict::default(), |root| root.best);
+            let best = Scored { steps, verdict: verdict.unwrap_or(so_far) };
             Pass::of_best(Some(best), verdict.is_some())
         };
         let reached = if pass.finished { searcher.path.deepest() } else { 0 };

@@ -58,7 +58,7 @@ enum Searcher<G: Game> {
 pub fn run<G: Game>(game: &G, args: &CompareArgs, session: &Session) -> Result<Report, Failure> {
     let mut rng = session.global.rng();
     let mut players = read_players(args, session, &mut rng)?;
-    args.output.as_deref().map(output::expect_svg).transpose()?;
+    args.output.as_deref().map(output::expect_writable_svg).transpose()?;
     let mut line = Start::new(game, &args.start, session)?.line;
     let given = line.moves().to_vec();
     while line.undo().is_some() {}

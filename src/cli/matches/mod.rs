@@ -39,7 +39,7 @@ pub fn run<G: Game>(
     session: &Session,
 ) -> Result<Report, Failure> {
     let (game, start, field) = (start.line.game(), start.line, Field::read(args, guests)?);
-    args.output.as_deref().map(output::expect_svg).transpose()?;
+    args.output.as_deref().map(|path| output::expect_ending(path, &["svg"])).transpose()?;
     let length = args.opening_moves.map(|moves| moves as usize);
     let book = args.openings.as_deref().map(|path| read_book(game, path, args, session));
     let (book, fingerprint) = book.transpose()?.unzip();

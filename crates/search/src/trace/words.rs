@@ -80,7 +80,8 @@ impl Trace {
         let (first, root) = (short(&self.info.players[0]), &self.nodes[0]);
         let estimated = matches!(root.value, Some(Worth::Estimate(_)));
         let value = if estimated { "estimated value" } else { "value" };
-        let best = root.best.map_or("the game is over".into(), |best| {
+        let no_best = if estimated { "no move is searched" } else { "the game is over" };
+        let best = root.best.map_or(no_best.into(), |best| {
             let mover = short(&self.info.players[root.mover.index()]);
             let whose =
                 if root.mover == Player::First { "the".into() } else { format!("{mover}'s") };

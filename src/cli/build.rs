@@ -2,7 +2,6 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -10,7 +9,7 @@ use plyground::{BuildError, BuildSettings, Cpu, RuleFile, Severity};
 use serde_json::json;
 
 use super::interrupt;
-use super::output::{Output, save};
+use super::output::{Output, has_ending, is_same_file, save};
 use super::report::{Failure, Report, grouped, problems_json};
 
 #[derive(Args)]
@@ -82,19 +81,14 @@ fn check_output(output: &Path, game: &str) -> Result<(), Failure> {
     let refuse = |why: &str| Err(Failure::new(format!("can't write {}: {why}", output.display())));
     // The path of the rules ends where their options begin.
     let mut inputs = game.match_indices(':').map(|(at, _)| &game[..at]).chain([game]);
-    if let Ok(output) = fs::canonicalize(output)
-        && inputs.any(|input| fs::canonicalize(input).is_ok_and(|input| input == output))
-    {
+    if inputs.any(|input| is_same_file(Path::new(input), output)) {
         return refuse("it holds the rules that are being built; choose another name");
     }
-    let Some(extension) = output.extension() else {
-        // A name may start with a dash, so a forgotten one takes the next option in its place.
-        if output.to_string_lossy().starts_with("--") {
-            return refuse("that looks like an option; write the name of a file after `-o`");
-        }
-        return Ok(());
-    };
-    if ["game", "sgs", "efg", "txt"].iter().any(|text| extension.eq_ignore_ascii_case(text)) {
+    // A name may start with a dash, so a forgotten one takes the next option in its place.
+    if output.extension().is_none() && output.to_string_lossy().starts_with("--") {
+        return refuse("that looks like an option; write the name of a file after `-o`");
+    }
+    if has_ending(output, &["game", "sgs", "efg", "txt"]) {
         return refuse(&format!("that is a name for text; end a plug-in's in `.{DLL_EXTENSION}`"));
     }
     Ok(())

@@ -1,12 +1,12 @@
 //! `convert`: a classic script as a rule file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use plyground::{Backend, RuleFile, Severity};
 use serde_json::json;
 
-use super::output::save;
+use super::output::{expect_ending, has_ending, save};
 use super::report::{Failure, Report, problems_json};
 
 #[derive(Args)]
@@ -19,16 +19,13 @@ pub struct ConvertArgs {
 }
 
 pub fn run(args: &ConvertArgs) -> Result<Report, Failure> {
-    if !ends_in(&args.file, "sgs") {
+    if !has_ending(&args.file, &["sgs"]) {
         let file = args.file.display();
         return Err(Failure::new(format!(
             "{file} isn't a classic script, whose name ends in `.sgs`"
         )));
     }
-    if let Some(path) = args.output.as_ref().filter(|path| !ends_in(path, "game")) {
-        let path = path.display();
-        return Err(Failure::new(format!("can't write {path}: the name must end in `.game`")));
-    }
+    args.output.as_deref().map(|path| expect_ending(path, &["game"])).transpose()?;
     let script = RuleFile::read(&args.file)?;
     // Rules that don't compile are refused here, where messages still point at the script.
     let warnings = script.compile(Backend::Interpreter)?.warnings;
@@ -46,8 +43,4 @@ pub fn run(args: &ConvertArgs) -> Result<Report, Failure> {
         "warnings": problems_json(&warnings, Severity::Warning),
     });
     Ok(Report { message: warnings.to_string(), ..Report::new(json, text) })
-}
-
-fn ends_in(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -113,10 +113,19 @@ pub fn expect_writable_svg(path: &Path) -> Result<(), Failure> {
     expect_ending(path, &["svg"]).and_then(|()| expect_writable(path))
 }
 
+/// Whether a name has one of these endings, in any letter case.
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|found| endings.iter().any(|it| found.eq_ignore_ascii_case(it)))
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
+}
+
 /// Refuses a name with none of these endings, of which the first is the usual one.
 pub fn expect_ending(path: &Path, endings: &[&str]) -> Result<(), Failure> {
-    let ending = path.extension().unwrap_or_default();
-    if endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)) {
+    if has_ending(path, endings) {
         return Ok(());
     }
     let (name, usual) = (path.display(), endings[0]);
@@ -125,13 +134,11 @@ pub fn expect_ending(path: &Path, endings: &[&str]) -> Result<(), Failure> {
 
 /// Refuses a file that [`save`] couldn't write, so that this is known before long work.
 pub fn expect_writable(path: &Path) -> Result<(), Failure> {
-    let tried = match path.is_dir() {
-        true => Err(io::Error::other("it is a folder")),
+    let tried = match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(io::Error::other("it is a folder")),
         // A device or a pipe is written as it is.
-        false if path.exists() && !path.is_file() => Ok(()),
-        false => {
-            expect_unlocked(path).and_then(|()| tempfile::tempfile_in(folder_of(path)).map(drop))
-        }
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => expect_unlocked(path).and_then(|()| tempfile::tempfile_in(folder_of(path)).map(drop)),
     };
     tried.map_err(|error| cannot_write(path, error))
 }

@@ -121,10 +121,10 @@ fn title<G: Game>(line: &Line<'_, G>, position: Option<&str>) -> String {
 /// Refuses to draw over the tree itself, or over a file of rules or moves.
 fn expect_no_input(path: &Path, session: &Session) -> Result<(), Failure> {
     let inputs = [session.file.map(Path::new), session.record.map(|it| it.path.as_path())];
-    let is_it = |input: &Path| input.canonicalize().ok() == path.canonicalize().ok();
+    let is_it = |input| output::is_same_file(input, path);
     let is_input = path.is_file() && inputs.into_iter().flatten().any(is_it);
-    let is_named_so = RecordFormat::of_path(path).is_some()
-        || output::expect_ending(path, &["game", "sgs", "efg"]).is_ok();
+    let is_named_so =
+        RecordFormat::of_path(path).is_some() || output::has_ending(path, &["game", "sgs", "efg"]);
     if is_input || is_named_so {
         let path = path.display();
         return Err(Failure::new(format!(

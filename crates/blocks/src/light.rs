@@ -181,8 +181,8 @@ fn is_possible(rules: &Rules, machine: &mut Machine, rule: RuleId) -> Flow<bool>
     possible
 }
 
-/// Whether a rule has a legal choice as this step of a move, `forbid` aside. With `thorough`, it tries them all, with
-/// their hints and texts.
+/// Whether a rule has a legal choice as this step of a move, `forbid` aside. With `thorough`, it
+/// tries them all, with their hints and texts.
 fn try_rule(
     rules: &Rules,
     machine: &mut Machine,

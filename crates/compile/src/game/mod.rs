@@ -38,8 +38,6 @@ const HOT: [Entry; 9] = [
 const SHORTCUTS: [Entry; 3] = [Entry::Playouts, Entry::Count, Entry::PlayRandom];
 /// The most values of [`Game::action_index`].
 const MOST_INDEXES: usize = 1 << 21;
-/// The most that a plug-in's state may take, so that every rule file can become one.
-const MOST_STATE_BYTES: usize = 1 << 20;
 
 /// What runs the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -191,7 +189,7 @@ impl RuleGame {
                 CompileError::Problems(Problems::error(&rules.source, span, message, help))
             },
         )?;
-        if compiled.layout.size() * size_of::<u64>() > MOST_STATE_BYTES {
+        if compiled.layout.size() * size_of::<u64>() > limits::BYTES_PER_STATE {
             let message = "a position of this game goes past the limit of 1 MiB";
             let help = "use fewer variables `per cell`, above all of `cells`, or a smaller board";
             let problems = Problems::error(&rules.source, Default::default(), message, help);

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
-use plyground_core::{Context, Fault, Game};
+use plyground_core::{Context, Fault, Game, limits};
 
 use super::call::{Call, with_stack};
 use super::library::{self, Entry};
@@ -14,8 +14,6 @@ use super::{Opened, Plugin, PluginState};
 use crate::abi::{PLY_FAULT, PLY_VERSION, PlyGame, PlyStateMethods};
 use crate::items::{Facts, c_text, within};
 
-/// The most bytes in a state.
-const LARGEST_STATE: i64 = 1 << 20;
 /// The most bytes of stack for one call.
 const LARGEST_STACK: i64 = 1 << 31;
 
@@ -156,7 +154,7 @@ fn check_options(options: &[(String, String)], asked: &[String]) -> Result<(), S
 unsafe fn form(table: &PlyGame) -> Result<Form, String> {
     let number = |bytes: usize| i64::try_from(bytes).unwrap_or(i64::MAX);
     within(number(table.stack_size), 0..=LARGEST_STACK, "`stack_size`")?;
-    within(number(table.state_size), 1..=LARGEST_STATE, "`state_size`")?;
+    within(number(table.state_size), 1..=limits::BYTES_PER_STATE as i64, "`state_size`")?;
     let align = if table.state_align == 0 { 16 } else { table.state_align };
     let layout = (align.is_power_of_two() && align <= 4096)
         .then(|| Layout::from_size_align(table.state_size.next_multiple_of(8), align.max(8)).ok());

@@ -98,7 +98,8 @@ fn ending_in_words(said: &str) -> Option<Ending> {
         ("abandoned", Ending::Forfeit),
         ("unterminated", Ending::Normal),
     ];
-    phrases.iter().find(|(phrase, _)| said.to_lowercase().ends_with(phrase)).map(|it| it.1)
+    let said = said.to_lowercase();
+    phrases.iter().find(|(phrase, _)| said.ends_with(phrase)).map(|it| it.1)
 }
 
 /// The tags that are worked out from the game and its result, and so are never carried over.

@@ -3,12 +3,12 @@
 mod san;
 mod shape;
 
-use crate::numbering::black_by_name;
 use plyground_core::{Game, Info, Line, Player};
 
 use super::input::Input;
 use super::movetext::{self, Dialect, Head, Refusal, Scanned, squeezed};
 use super::{Record, RecordError, RecordInfo, RecordedRules};
+use crate::numbering::black_by_name;
 use crate::position_text;
 use crate::text::quoted;
 use san::San;
